@@ -1,0 +1,166 @@
+//! A cache of files, keyed by content. Deleting it loses nothing.
+//!
+//! An entry is one file that ends with a checksum of its key and contents, and it is renamed into place.
+//! So graders can share a cache without locks, and a damaged entry is simply a miss.
+
+use std::fs::{self, DirBuilder, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use super::env_path;
+
+const HOUR: Duration = Duration::from_secs(3600);
+const UNUSED_ENTRY_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write to the cache in {}: {source}. Free some disk space, or set GAUNTLET_CACHE to another folder", root.display())]
+pub struct CacheError {
+    root: PathBuf,
+    source: io::Error,
+}
+
+/// A digest of everything that an entry depends on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(blake3::Hash);
+
+impl Key {
+    pub fn new(kind: &str) -> Self {
+        Self(blake3::hash(kind.as_bytes()))
+    }
+
+    pub fn with(self, field: impl AsRef<[u8]>) -> Self {
+        Self(blake3::Hasher::new().update(self.0.as_bytes()).update(field.as_ref()).finalize())
+    }
+
+    /// Adds a file's identity, without reading it.
+    pub fn with_file(self, path: &Path) -> Self {
+        let stamp = fs::metadata(path).map(|file| (file.len(), file.mtime(), file.mtime_nsec())).ok();
+        self.with(path.as_os_str().as_encoded_bytes()).with(format!("{stamp:?}"))
+    }
+
+    pub fn hex(&self) -> String {
+        self.0.to_hex().to_string()
+    }
+}
+
+impl AsRef<[u8]> for Key {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Cache {
+    root: PathBuf,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self, CacheError> {
+        let home = if cfg!(target_vendor = "apple") { "Library/Caches" } else { ".cache" };
+        let shared = env_path("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(home)));
+        let root = env_path("GAUNTLET_CACHE").unwrap_or_else(|| shared.unwrap_or_default().join("gauntlet"));
+        let cache = Self { root: std::path::absolute(&root).unwrap_or(root) };
+        // Private, because entries hold hidden tests and programs that we run.
+        for folder in [cache.entries(), cache.scratch_folder()] {
+            DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(|source| cache.error(source))?;
+        }
+        cache.sweep();
+        Ok(cache)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    fn entries(&self) -> PathBuf {
+        self.root.join("gauntlet-entries")
+    }
+
+    pub fn scratch_folder(&self) -> PathBuf {
+        self.root.join("gauntlet-scratch")
+    }
+
+    pub fn error(&self, source: io::Error) -> CacheError {
+        CacheError { root: self.root.clone(), source }
+    }
+
+    /// Every entry is named like a library, because rustc takes a library by no other name.
+    pub fn path(&self, key: Key) -> PathBuf {
+        self.entries().join(format!("lib{}{}", &key.hex()[..40], std::env::consts::DLL_SUFFIX))
+    }
+
+    pub fn get(&self, key: Key) -> Option<Vec<u8>> {
+        let path = self.path(key);
+        let mut bytes = fs::read(&path).ok()?;
+        let checksum = bytes.split_off(bytes.len().checked_sub(blake3::OUT_LEN)?);
+        if age(&path).is_some_and(|age| age > 24 * HOUR) {
+            let _only_delays_the_sweep = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+        }
+        (key.with(&bytes).as_ref() == checksum).then_some(bytes)
+    }
+
+    /// The entry's file, if it is whole. A loader ignores the checksum at its end.
+    pub fn program(&self, key: Key) -> Option<PathBuf> {
+        let path = self.path(key);
+        self.get(key).filter(|_| fs::metadata(&path).is_ok_and(|file| file.mode() & 0o100 != 0)).map(|_| path)
+    }
+
+    pub fn put(&self, key: Key, bytes: &[u8]) -> Result<PathBuf, CacheError> {
+        let write = || {
+            let mut draft = tempfile::Builder::new()
+                .permissions(Permissions::from_mode(0o700))
+                .tempfile_in(self.scratch_folder())?;
+            draft.write_all(bytes)?;
+            draft.write_all(key.with(bytes).as_ref())?;
+            let path = self.path(key);
+            // A sound entry stays: a running test may have been granted that very file.
+            match draft.into_temp_path().persist_noclobber(&path) {
+                Err(taken) if self.program(key).is_none() => {
+                    taken.path.persist(&path).map_err(|failure| failure.error)?
+                }
+                _ => {}
+            }
+            Ok(path)
+        };
+        write().map_err(|source| self.error(source))
+    }
+
+    pub fn get_json<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        serde_json::from_slice(&self.get(key)?).ok()
+    }
+
+    /// Unlike `put`, this replaces what is there.
+    pub fn put_json(&self, key: Key, value: &impl Serialize) -> Result<(), CacheError> {
+        let json = serde_json::to_vec(value).map_err(|error| self.error(error.into()))?;
+        let _may_be_absent = fs::remove_file(self.path(key));
+        self.put(key, &json).map(drop)
+    }
+
+    pub fn scratch(&self) -> Result<TempDir, CacheError> {
+        tempfile::tempdir_in(self.scratch_folder()).map_err(|source| self.error(source))
+    }
+
+    /// At most once an hour, clears what killed graders left behind and what has long gone unused.
+    fn sweep(&self) {
+        let stamp = self.entries().join("swept");
+        if age(&stamp).is_some_and(|age| age < HOUR) || fs::write(&stamp, "swept\n").is_err() {
+            return;
+        }
+        for (folder, life) in [(self.scratch_folder(), 24 * HOUR), (self.entries(), UNUSED_ENTRY_LIFE)] {
+            let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+            for stale in paths.filter(|path| age(path).is_some_and(|age| age > life)) {
+                let _next_sweep_tries_again = fs::remove_file(&stale).or_else(|_| fs::remove_dir_all(&stale));
+            }
+        }
+    }
+}
+
+fn age(path: &Path) -> Option<Duration> {
+    fs::symlink_metadata(path).ok()?.modified().ok()?.elapsed().ok()
+}

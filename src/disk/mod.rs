@@ -1,0 +1,23 @@
+//! Files: reading text as people save it, writing without half-finished states, and the build cache.
+
+pub mod cache;
+pub mod text;
+pub mod write;
+
+use std::path::{Path, PathBuf};
+
+/// Editor backups, macOS resource forks and other hidden files.
+pub fn is_litter(name: &std::ffi::OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with(['.', '#']) || name.ends_with('~') || name == "__MACOSX"
+}
+
+/// A path for messages: relative to `root` when it lies inside.
+pub fn shown(path: &Path, root: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
+}
+
+/// A non-empty environment variable, as a path.
+pub fn env_path(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}

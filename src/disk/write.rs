@@ -1,0 +1,50 @@
+//! Writes files that appear whole or not at all.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {source}. Check that the disk has room and that the folder is yours to write to", path.display())]
+pub struct WriteError {
+    path: PathBuf,
+    source: io::Error,
+}
+
+/// Replaces a file, keeping its permissions. A link is followed, not replaced.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<(), WriteError> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let write = || {
+        let draft = draft(&target, contents)?;
+        if let Ok(metadata) = fs::metadata(&target) {
+            draft.as_file().set_permissions(metadata.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|source| WriteError { path: path.into(), source })
+}
+
+/// Writes a new file. Returns false, and changes nothing, if one is there.
+pub fn create(path: &Path, contents: &[u8]) -> Result<bool, WriteError> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    let created = draft(path, contents).and_then(|draft| match draft.persist_noclobber(path) {
+        Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        persisted => persisted.map(|_| true).map_err(|failure| failure.error),
+    });
+    created.map_err(|source| WriteError { path: path.into(), source })
+}
+
+fn draft(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut draft =
+        tempfile::Builder::new().prefix(".gauntlet-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    draft.write_all(contents)?;
+    Ok(draft)
+}

@@ -1,0 +1,153 @@
+//! Checks an input against its constraints.
+
+use super::constraints::{Constraints, Rules, Scope, length};
+use super::range::{Bounds, Number, Range};
+use super::signature::{Function, Kind, Signature};
+use super::tree::Tree;
+use super::types::Type;
+use super::value::Value;
+
+/// The error names the first place that breaks a rule.
+pub fn check(input: &[Value], signature: &Signature, constraints: &Constraints) -> Result<(), String> {
+    let outer = Scope::default();
+    match &signature.kind {
+        Kind::Function(function) => check_call(function, input, &outer, constraints),
+        Kind::Design(design) => {
+            let calls = input[0].items();
+            design.check_order(calls)?;
+            let (_, first) = calls[0].variant().unwrap_or_default();
+            let outer = outer.with(design.functions[0].params.iter().zip(first));
+            if let Some(rules) = constraints.get("calls") {
+                let check = Check::new(rules, &outer).length(calls.len(), &Type::UNIT, 0);
+                check.map_err(|breach| breach.describe("calls"))?;
+            }
+            calls.iter().filter_map(Value::variant).enumerate().try_for_each(|(position, (index, args))| {
+                let checked = check_call(&design.functions[index], args, &outer, constraints);
+                checked.map_err(|cause| format!("in `calls[{position}]`, {cause}"))
+            })
+        }
+    }
+}
+
+fn check_call<'a>(
+    function: &'a Function,
+    args: &'a [Value],
+    outer: &Scope<'a>,
+    constraints: &Constraints,
+) -> Result<(), String> {
+    let scope = outer.with(function.params.iter().zip(args));
+    function.params.iter().zip(args).try_for_each(|(param, value)| {
+        let Some(rules) = constraints.get(&param.name) else { return Ok(()) };
+        Check::new(rules, &scope).value(value, &param.ty, 0, 0).map_err(|breach| breach.describe(&param.name))
+    })
+}
+
+struct Breach {
+    place: String,
+    problem: String,
+}
+
+impl Breach {
+    fn describe(self, name: &str) -> String {
+        format!("`{name}{}` {}", self.place, self.problem)
+    }
+}
+
+fn breach(problem: String) -> Result<(), Breach> {
+    Err(Breach { place: String::new(), problem })
+}
+
+struct Check<'a> {
+    rules: &'a Rules,
+    lengths: Vec<Option<Bounds>>,
+    values: Vec<Option<Bounds>>,
+    first_lengths: Vec<Option<usize>>,
+}
+
+impl<'a> Check<'a> {
+    fn new(rules: &'a Rules, scope: &Scope) -> Self {
+        let resolve = |ranges: &[Range]| ranges.iter().map(|range| range.bounds(&|used| scope.lookup(used))).collect();
+        Self { rules, lengths: resolve(&rules.len), values: resolve(&rules.values), first_lengths: Vec::new() }
+    }
+
+    fn value(&mut self, value: &Value, ty: &Type, level: usize, position: usize) -> Result<(), Breach> {
+        match (ty, value) {
+            (_, Value::Null) | (Type::Bool | Type::Choice(_), _) => Ok(()),
+            (Type::Option(inner), _) => self.value(value, inner, level, position),
+            (Type::Int(_) | Type::F64, _) => self.number(value, position),
+            (Type::Tuple(fields), _) => self.each(value.items(), fields.iter(), level),
+            (Type::Char, Value::Text(text)) => self.letters(text),
+            (_, Value::Text(text)) => {
+                self.length(length(value, ty), ty, level)?;
+                self.letters(text)?;
+                self.order(|| text.chars().map(|letter| Value::Text(letter.into())).collect(), level)
+            }
+            _ => {
+                self.length(length(value, ty), ty, level)?;
+                self.each(value.items(), ty.element().into_iter().cycle(), level + 1)?;
+                self.order(
+                    || if *ty == Type::Tree { Tree::of(value).values_in_order() } else { value.items().to_vec() },
+                    level,
+                )
+            }
+        }
+    }
+
+    fn each<'t>(&mut self, items: &[Value], types: impl Iterator<Item = &'t Type>, level: usize) -> Result<(), Breach> {
+        items.iter().zip(types).enumerate().try_for_each(|(index, (item, ty))| {
+            let checked = self.value(item, ty, level, index);
+            checked.map_err(|breach| Breach { place: format!("[{index}]{}", breach.place), ..breach })
+        })
+    }
+
+    fn number(&self, value: &Value, position: usize) -> Result<(), Breach> {
+        let Some(range) = self.rules.values_at(position) else { return Ok(()) };
+        let bounds = self.values[position.min(self.values.len() - 1)];
+        match bounds.zip(Number::of(value)) {
+            Some((bounds, number)) if bounds.contains(number) => Ok(()),
+            _ => breach(format!("is {value}, outside {}", range.text())),
+        }
+    }
+
+    fn length(&mut self, length: usize, ty: &Type, level: usize) -> Result<(), Breach> {
+        if let Some(bounds) = self.lengths.get(level)
+            && !bounds.is_some_and(|bounds| bounds.contains(Number::Int(length as i128)))
+        {
+            return breach(format!("has length {length}, outside {}", self.rules.len[level].text()));
+        }
+        if level == 0 || !self.rules.is_even(ty) {
+            return Ok(());
+        }
+        self.first_lengths.resize(self.first_lengths.len().max(level + 1), None);
+        match *self.first_lengths[level].get_or_insert(length) {
+            first if first == length => Ok(()),
+            first => {
+                breach(format!("has length {length}, but the first row has {first} and the constraint is not `ragged`"))
+            }
+        }
+    }
+
+    fn letters(&self, text: &str) -> Result<(), Breach> {
+        let Some(alphabet) = &self.rules.alphabet else { return Ok(()) };
+        match text.chars().find(|letter| alphabet.letters.binary_search(letter).is_err()) {
+            Some(letter) => breach(format!("has {letter:?}, outside the alphabet {:?}", alphabet.text)),
+            None => Ok(()),
+        }
+    }
+
+    fn order(&self, elements: impl FnOnce() -> Vec<Value>, level: usize) -> Result<(), Breach> {
+        let (sorted, distinct) = (self.rules.sorted == Some(level), self.rules.distinct == Some(level));
+        if !sorted && !distinct {
+            return Ok(());
+        }
+        let mut elements = elements();
+        if sorted && let Some(pair) = elements.windows(2).find(|pair| pair[0].order(&pair[1]).is_gt()) {
+            return breach(format!("is not sorted: {} comes before {}", pair[0].brief(), pair[1].brief()));
+        }
+        elements.sort_by(Value::order);
+        match elements.windows(2).find(|pair| distinct && pair[0] == pair[1]) {
+            Some(pair) => breach(format!("is not distinct: {} comes twice", pair[0].brief())),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! What a language needs to know to build a solution, and what it can tell about one.
+
+use super::signature::Signature;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Interface {
+    pub trait_name: String,
+    pub signature: Signature,
+    pub rust: RustOptions,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct RustOptions {
+    pub edition: u16,
+    pub overflow_checks: bool,
+}
+
+impl Default for RustOptions {
+    fn default() -> Self {
+        Self { edition: 2024, overflow_checks: true }
+    }
+}
+
+/// A source file. `path` is what messages call it.
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Source {
+    pub path: String,
+    pub text: String,
+}
+
+/// The names in a source file that say which problem it answers.
+#[derive(Debug, Default)]
+pub struct Clues {
+    pub traits: Vec<String>,
+    /// Functions, and types that have methods.
+    pub definitions: Vec<String>,
+}
+
+/// How two answers are compared, when no checker decides.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Comparison {
+    /// Absolute or relative, for floats only.
+    pub tolerance: f64,
+    /// How many levels of nesting ignore order.
+    pub unordered: usize,
+}
+
+/// The job of a source file: to solve the problem, or to help judge it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Part {
+    Solution,
+    Checker,
+    Validator,
+    Generator,
+}
+
+/// The names by which a file can say that it answers a problem.
+#[derive(Debug, Clone)]
+pub struct Identity {
+    pub slug: String,
+    pub trait_name: String,
+    /// The function, or the type of a design problem.
+    pub definition: Option<String>,
+}

@@ -1,0 +1,22 @@
+//! Types, values, constraints, verdicts and reports. Nothing here does I/O.
+
+pub mod check;
+pub mod conform;
+pub mod constraints;
+pub mod design;
+pub mod diagnostic;
+pub mod interface;
+pub mod limits;
+pub mod names;
+pub mod notation;
+pub mod range;
+pub mod report;
+pub mod scanner;
+pub mod score;
+pub mod signature;
+pub mod signature_parser;
+pub mod tree;
+pub mod types;
+pub mod value;
+pub mod verdict;
+pub mod wire;

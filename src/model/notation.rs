@@ -1,0 +1,147 @@
+//! Reads values as people write them: JSON, with the liberties of Rust and Python literals.
+
+use super::scanner::Scanner;
+use super::value::Value;
+
+pub fn parse(text: &str) -> Result<Value, String> {
+    let mut scanner = Scanner::new(text);
+    let parsed = value(&mut scanner)?;
+    scanner.expect_end()?;
+    Ok(parsed)
+}
+
+/// Values with optional names: `a = [1], b = 2`, one value a line, or a JSON object.
+/// The labels of a pasted example are understood: reading starts after `Input:` and stops at `Output:`.
+pub fn parse_arguments(text: &str) -> Result<Vec<(Option<String>, Value)>, String> {
+    let mut scanner = Scanner::new(text);
+    if scanner.eat_word("Example") {
+        scanner.number();
+        scanner.eat(":");
+    }
+    if scanner.eat_word("Input") {
+        scanner.eat(":");
+    }
+    let braced = scanner.eat("{");
+    let mut arguments = Vec::new();
+    while !(scanner.at_end() || scanner.peek_word() == "Output" || braced && scanner.eat("}")) {
+        let name = argument_name(&mut scanner);
+        arguments.push((name, value(&mut scanner)?));
+        let _separator = scanner.eat(",") || scanner.eat(";");
+    }
+    Ok(arguments)
+}
+
+fn argument_name(scanner: &mut Scanner) -> Option<String> {
+    let mut ahead = Scanner::new(scanner.rest());
+    let quoted = ahead.eat("\"");
+    let name = ahead.word("a name").ok()?;
+    if quoted && !ahead.eat("\"") || !(ahead.eat("=") || ahead.eat(":")) {
+        return None;
+    }
+    let length = scanner.rest().len() - ahead.rest().len();
+    scanner.take(length);
+    Some(name.to_owned())
+}
+
+fn value(scanner: &mut Scanner) -> Result<Value, String> {
+    if scanner.eat("[") || scanner.eat("vec![") {
+        return scanner.list("]", value).map(Value::List);
+    }
+    if scanner.eat("(") {
+        return scanner.list(")", value).map(Value::List);
+    }
+    // Word processors and web pages curl quotes and lengthen minus signs.
+    for (open, close) in [("\"", '"'), ("'", '\''), ("“", '”'), ("‘", '’')] {
+        if scanner.eat(open) {
+            return text(scanner, close).map(Value::Text);
+        }
+    }
+    let negative = scanner.eat("-") || scanner.eat("−");
+    if let Some(digits) = scanner.number() {
+        return number(&format!("{}{digits}", if negative { "-" } else { "" }));
+    }
+    let word = scanner.peek_word();
+    let keyword = match word.to_ascii_lowercase().as_str() {
+        "null" | "none" if !negative => Value::Null,
+        "inf" | "infinity" => Value::Float(if negative { f64::NEG_INFINITY } else { f64::INFINITY }),
+        "true" if !negative => Value::Bool(true),
+        "false" if !negative => Value::Bool(false),
+        _ => return Err(scanner.unexpected("a value")),
+    };
+    scanner.take(word.len());
+    Ok(keyword)
+}
+
+pub fn number(literal: &str) -> Result<Value, String> {
+    let parsed = if literal.contains(['.', 'e', 'E']) {
+        literal.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float)
+    } else {
+        literal.parse().map(Value::Int).or_else(|_| literal.parse().map(Value::Huge)).ok()
+    };
+    parsed.ok_or_else(|| format!("`{literal:.50}` is not a number that any type can hold"))
+}
+
+fn text(scanner: &mut Scanner, close: char) -> Result<String, String> {
+    let mut text = String::new();
+    loop {
+        match scanner.next_char() {
+            None => return Err(format!("a string has no closing {close}")),
+            Some(letter) if letter == close => return Ok(text),
+            Some('\\') => text.push(escape(scanner).ok_or("a string has a `\\` escape that JSON does not know")?),
+            Some(letter) => text.push(letter),
+        }
+    }
+}
+
+fn escape(scanner: &mut Scanner) -> Option<char> {
+    Some(match scanner.next_char()? {
+        'n' => '\n',
+        't' => '\t',
+        'r' => '\r',
+        'b' => '\x08',
+        'f' => '\x0c',
+        'u' => {
+            let first = utf16_unit(scanner)?;
+            let is_pair = (0xd800..0xdc00).contains(&first) && scanner.eat("\\u");
+            let second = if is_pair { Some(utf16_unit(scanner)?) } else { None };
+            char::decode_utf16([first].into_iter().chain(second)).next()?.ok()?
+        }
+        itself @ ('\\' | '/' | '"' | '\'') => itself,
+        _ => return None,
+    })
+}
+
+fn utf16_unit(scanner: &mut Scanner) -> Option<u16> {
+    (0..4).try_fold(0, |unit, _| Some(unit << 4 | scanner.next_char()?.to_digit(16)? as u16))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(text: &str) -> String {
+        let arguments = parse_arguments(text).unwrap().into_iter();
+        arguments.map(|(name, value)| format!("{}={value};", name.unwrap_or_default())).collect()
+    }
+
+    #[test]
+    fn reads_json_rust_and_python() {
+        let read = |text| parse(text).unwrap().to_string();
+        assert_eq!(read("vec![(1_000, 'a'), (−2, None,),]"), r#"[[1000,"a"],[-2,null]]"#);
+        assert_eq!(read(r#"["\ud83d\ude00 \n", True, 1e-2]"#), "[\"😀 \\n\",true,0.01]");
+        assert_eq!(parse(&u128::MAX.to_string()), Ok(Value::Huge(u128::MAX)));
+    }
+
+    #[test]
+    fn reads_pasted_arguments() {
+        assert_eq!(shown("Example 1:\r\nInput: xs = [4,1], k = 2\r\nOutput: 3"), "xs=[4,1];k=2;");
+        assert_eq!(shown("[4,1]\n\"k\""), "=[4,1];=\"k\";");
+        assert_eq!(shown(r#"{"xs": [], "k": -2}"#), "xs=[];k=-2;");
+    }
+
+    #[test]
+    fn refuses_broken_and_deep_text() {
+        assert!(parse("[1 2]").unwrap_err().contains("expected `,` or `]`"));
+        assert!(parse(&"[".repeat(100_000)).unwrap_err().contains("limit of 32"));
+    }
+}

@@ -1,0 +1,63 @@
+//! Turns passed tests into points, in exact arithmetic.
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Group {
+    pub name: String,
+    pub weight: u32,
+    pub all_or_nothing: bool,
+}
+
+/// The most groups that a problem may have.
+pub const MAX_GROUPS: usize = 100;
+
+/// `tallies` has the passed and total tests of each group. The score rounds down to two decimals,
+/// and only a submission that passed everything gets full marks.
+pub fn score(points: u32, groups: &[Group], tallies: &[(usize, usize)]) -> f64 {
+    // Shares are summed in units far below a hundredth, each rounded up, so that thirds add up to a whole.
+    const UNIT: u128 = 1 << 64;
+    let (mut earned, mut weights) = (0u128, 0u128);
+    for (group, &(passed, total)) in groups.iter().zip(tallies).filter(|(_, (_, total))| *total > 0) {
+        let counted = if group.all_or_nothing && passed < total { 0 } else { passed };
+        earned += (UNIT * u128::from(group.weight) * counted as u128).div_ceil(total as u128);
+        weights += u128::from(group.weight);
+    }
+    let full = u128::from(points) * 100;
+    let hundredths = match tallies.iter().all(|(passed, total)| passed == total) {
+        true => full,
+        false => (full * earned).checked_div(weights * UNIT).unwrap_or(0).min(full.saturating_sub(1)),
+    };
+    hundredths as f64 / 100.0
+}
+
+/// `12`, `12.5` or `12.34`.
+pub fn format_points(points: f64) -> String {
+    format!("{points:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn group(weight: u32, all_or_nothing: bool) -> Group {
+        Group { name: String::new(), weight, all_or_nothing }
+    }
+
+    #[test]
+    fn rounds_down_but_keeps_exact_shares() {
+        assert_eq!(score(100, &[group(1, false)], &[(2, 3)]), 66.66);
+        assert_eq!(score(30, &[group(1, false)], &[(1, 3)]), 10.0);
+        assert_eq!(score(100, &[group(1, false), group(1, false)], &[(1, 3), (2, 3)]), 50.0);
+    }
+
+    #[test]
+    fn an_all_or_nothing_group_pays_only_when_whole() {
+        let groups = [group(40, false), group(60, true)];
+        assert_eq!(score(30, &groups, &[(10, 10), (39, 40)]), 12.0);
+        assert_eq!(score(30, &groups, &[(5, 10), (40, 40)]), 24.0);
+    }
+
+    #[test]
+    fn only_a_clean_run_earns_full_marks() {
+        assert_eq!(score(30, &[group(0, false), group(1, false)], &[(0, 1), (5, 5)]), 29.99);
+    }
+}
