@@ -1,0 +1,26 @@
+//! Rust: from a student's file to a library that the launcher can load.
+
+mod compiler;
+mod diagnostics;
+mod entry;
+mod glue;
+mod outline;
+mod starter;
+mod support;
+mod tokens;
+mod toolchain;
+
+// These are compiled with solutions, not with the grader. They are declared here to be formatted and linted.
+#[cfg(test)]
+#[expect(dead_code)]
+mod list_node;
+#[cfg(test)]
+#[expect(dead_code, unused_imports)]
+mod runtime;
+#[cfg(test)]
+#[expect(dead_code)]
+mod tree_node;
+
+pub use compiler::Compiler;
+pub use outline::clues;
+pub use starter::starter;

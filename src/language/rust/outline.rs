@@ -1,0 +1,242 @@
+//! What a source file declares, as far as the grader needs to know in order to call it.
+
+use std::ops::Range;
+
+use super::tokens::{Kind, LexError, Token, inside, lex, siblings};
+use crate::model::interface::Clues;
+
+/// Names that the grader supplies, and that a file from someone's own project imports from elsewhere.
+const SUPPLIED: [&str; 3] = ["Solution", "ListNode", "TreeNode"];
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Module {
+    pub path: Vec<String>,
+    /// Where an item can be added: at the closing brace, or at the end of the file.
+    pub end: usize,
+}
+
+/// An `impl` block, or a module's free function.
+#[derive(Debug)]
+pub struct Block {
+    pub module: Module,
+    pub trait_name: Option<String>,
+    pub owner: Option<String>,
+    pub span: Range<usize>,
+    pub functions: Vec<Declared>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Declared {
+    pub name: String,
+    pub span: Range<usize>,
+    pub takes_self: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub blocks: Vec<Block>,
+    /// Types, traits and modules, each with the module that declares it.
+    pub names: Vec<(String, Module)>,
+    /// Lines that tie the file to the project it came from, and that the grader leaves out.
+    pub foreign: Vec<Range<usize>>,
+    /// Imports: the module, the words of the path, and the item's bytes.
+    imports: Vec<(Module, Vec<String>, Range<usize>)>,
+}
+
+impl Outline {
+    pub fn of(source: &str) -> Result<Self, LexError> {
+        let tokens = lex(source)?;
+        let mut outline = Self::default();
+        outline.read_items(&tokens, 0..tokens.len(), &Module { path: Vec::new(), end: source.len() });
+        let foreign = outline.imports.iter().filter(|(module, words, _)| outline.is_foreign(module, words));
+        let foreign: Vec<_> = foreign.map(|(.., span)| span.clone()).collect();
+        outline.foreign.extend(foreign);
+        Ok(outline)
+    }
+
+    pub fn declares(&self, name: &str) -> Option<&Module> {
+        let declarations = self.names.iter().filter(|(declared, _)| declared == name);
+        declarations.map(|(_, module)| module).min_by_key(|module| module.path.len())
+    }
+
+    fn is_foreign(&self, module: &Module, words: &[String]) -> bool {
+        let is_own = |word: &str| {
+            let mut functions = self.blocks.iter().flat_map(|block| &block.functions);
+            self.declares(word).is_some() || functions.any(|function| function.name == word)
+        };
+        let is_supplied = |word: &String| SUPPLIED.contains(&word.as_str()) && !is_own(word);
+        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["super" | "crate", ..] if module.path.is_empty() => {
+                words[0] == "super" || words.get(1).is_none_or(|next| !is_own(next))
+            }
+            ["std" | "core" | "alloc" | "self" | "super", ..] | [] => false,
+            ["crate", next, ..] => !is_own(next) && !SUPPLIED.contains(&next) && words.iter().any(is_supplied),
+            [root, ..] => !is_own(root) && words.iter().any(is_supplied),
+        }
+    }
+
+    fn read_items(&mut self, tokens: &[Token], range: Range<usize>, module: &Module) {
+        for item in items(tokens, range) {
+            let word = |position: usize| item.parts.get(position).map_or("", |index| tokens[*index].text);
+            let last = item.parts[item.parts.len() - 1];
+            let span = item.start..tokens[inside(tokens, last).end].span.end;
+            match (word(0), word(1)) {
+                ("#", "!") if module.path.is_empty() && !tokens[last + 1].text.ends_with("_limit") => {
+                    self.foreign.push(span)
+                }
+                ("extern", "crate") if word(2) == "test" => self.foreign.push(span),
+                ("use", _) => {
+                    let words = tokens[item.parts[0] + 1..inside(tokens, last).end]
+                        .iter()
+                        .filter(|token| token.kind == Kind::Word);
+                    self.imports.push((module.clone(), words.map(|token| token.text.into()).collect(), span));
+                }
+                ("struct" | "enum" | "type" | "trait" | "union" | "const" | "static", name) if !item.is_conditional => {
+                    self.names.push((name.into(), module.clone()));
+                }
+                // A module in another file cannot come along; what it was needed for shows as an error.
+                ("mod", _) if word(2) == ";" => self.foreign.push(span),
+                ("mod", name) if word(2) == "{" => {
+                    self.names.push((name.into(), module.clone()));
+                    let path = module.path.iter().cloned().chain([name.into()]).collect();
+                    self.read_items(tokens, inside(tokens, last), &Module { path, end: span.end - 1 });
+                }
+                ("impl", _) => self.blocks.push(impl_block(tokens, &item.parts, module)),
+                _ => self.blocks.extend(function(tokens, &item.parts).map(|function| Block {
+                    module: module.clone(),
+                    trait_name: None,
+                    owner: None,
+                    span: function.span.clone(),
+                    functions: vec![function],
+                })),
+            }
+        }
+    }
+}
+
+struct Item {
+    /// The byte at which it starts, attributes included.
+    start: usize,
+    /// Its outermost tokens, without attributes or visibility. Never empty.
+    parts: Vec<usize>,
+    is_conditional: bool,
+}
+
+/// Splits tokens into items, leaving out those that exist only under `cargo test`.
+fn items(tokens: &[Token], range: Range<usize>) -> Vec<Item> {
+    let mut items = Vec::new();
+    let mut rest = siblings(tokens, range).peekable();
+    while let Some(&first) = rest.peek() {
+        let mut item = Item { start: tokens[first].span.start, parts: Vec::new(), is_conditional: false };
+        let mut is_test = false;
+        while let Some(index) = rest.next() {
+            let leading = item.parts.is_empty();
+            let text = tokens[index].text;
+            if leading
+                && text == "#"
+                && let Some(attribute) = rest.next_if(|next| tokens[*next].text == "[")
+            {
+                let words: String = tokens[inside(tokens, attribute)].iter().take(5).map(|token| token.text).collect();
+                is_test |= ["test", "bench", "cfg(test)"].contains(&words.as_str()) || words == "cfg(all(test";
+                item.is_conditional |= words.starts_with("cfg(");
+            } else if leading && text == "pub" {
+                rest.next_if(|next| tokens[*next].text == "(");
+            } else {
+                item.parts.push(index);
+                let keyword = tokens[item.parts[0]].text;
+                if text == ";" || text == "{" && keyword != "use" || text == "[" && keyword == "#" {
+                    break;
+                }
+            }
+        }
+        // `const fn` is a function, not a constant.
+        if item.parts.len() > 2 && tokens[item.parts[0]].text == "const" && tokens[item.parts[2]].text != ":" {
+            item.parts.remove(0);
+        }
+        if !is_test && !item.parts.is_empty() {
+            items.push(item);
+        }
+    }
+    items
+}
+
+fn function(tokens: &[Token], parts: &[usize]) -> Option<Declared> {
+    let keyword = parts.iter().take(4).position(|index| tokens[*index].text == "fn")?;
+    let name = tokens.get(*parts.get(keyword + 1)?).filter(|name| name.kind == Kind::Word)?;
+    let params = parts[keyword..].iter().find(|index| tokens[**index].text == "(")?;
+    let mut first_param = tokens[inside(tokens, *params)].iter().take_while(|token| ![":", ","].contains(&token.text));
+    Some(Declared {
+        name: name.text.into(),
+        span: name.span.clone(),
+        takes_self: first_param.any(|token| token.text == "self"),
+    })
+}
+
+fn impl_block(tokens: &[Token], parts: &[usize], module: &Module) -> Block {
+    let (mut angles, mut trait_name, mut owner) = (0, None, None);
+    for token in parts[1..].iter().map(|index| &tokens[*index]).take_while(|token| token.text != "where") {
+        match token.text {
+            "<" => angles += 1,
+            ">" if angles > 0 => angles -= 1,
+            "for" if angles == 0 => trait_name = owner.take(),
+            name if angles == 0 && token.kind == Kind::Word => owner = Some(name.to_owned()),
+            "(" if angles == 0 => owner = Some("<()>".into()),
+            _ => {}
+        }
+    }
+    let body = parts[parts.len() - 1];
+    let functions =
+        items(tokens, inside(tokens, body)).iter().filter_map(|item| function(tokens, &item.parts)).collect();
+    Block {
+        module: module.clone(),
+        trait_name,
+        owner,
+        span: tokens[parts[0]].span.start..tokens[body].span.start,
+        functions,
+    }
+}
+
+pub fn clues(source: &str) -> Clues {
+    let Ok(outline) = Outline::of(source) else { return clues_by_words(source) };
+    let definitions = outline
+        .blocks
+        .iter()
+        .flat_map(|block| block.functions.iter().map(|function| function.name.clone()).chain(block.owner.clone()));
+    Clues {
+        definitions: definitions.collect(),
+        traits: outline.blocks.iter().filter_map(|block| block.trait_name.clone()).collect(),
+    }
+}
+
+/// A file with an unclosed bracket still belongs to a problem, where it earns its compile error.
+fn clues_by_words(source: &str) -> Clues {
+    let code = source.lines().map(|line| line.split("//").next().unwrap_or_default());
+    let words: Vec<_> = code
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let after = |keywords: &[&str]| {
+        words.windows(2).filter(|pair| keywords.contains(&pair[0])).map(|pair| pair[1].to_owned()).collect()
+    };
+    Clues { traits: after(&["impl"]), definitions: after(&["fn", "impl"]) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn test_code_and_comments_give_no_clues() {
+        let clues = clues(
+            "// impl A for B {}\n#[cfg(test)] mod t { fn x() {} }\n#[test] fn y() {}\nimpl<T> m::C for D<T> { pub const fn z() {} }",
+        );
+        assert_eq!((clues.traits, clues.definitions), (vec!["C".into()], vec!["z".into(), "D".into()]));
+    }
+
+    #[test]
+    fn only_imports_from_another_project_are_left_out() {
+        let source = "use std::rc::Rc; use super::*; use crate::util::{ListNode, to_list}; use crate::own::X; use rand::Rng; mod own {}";
+        let foreign: Vec<_> = Outline::of(source).unwrap().foreign.into_iter().map(|span| &source[span]).collect();
+        assert_eq!(foreign, ["use super::*;", "use crate::util::{ListNode, to_list};"]);
+    }
+}

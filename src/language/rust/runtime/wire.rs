@@ -1,0 +1,227 @@
+//! The solution's side of the binary format in `model/wire.rs`. Inputs come from the grader, and are trusted.
+
+pub trait Wire: Sized {
+    fn read(input: &mut &[u8]) -> Self;
+    fn write(&self, out: &mut Vec<u8>);
+
+    // Containers call these, so that a type can bring precompiled or special code for them.
+
+    fn read_vec(input: &mut &[u8]) -> Vec<Self> {
+        read_each(input, Self::read)
+    }
+
+    fn write_vec(items: &[Self], out: &mut Vec<u8>) {
+        write_each(items, out, Self::write);
+    }
+
+    fn read_grid(input: &mut &[u8]) -> Vec<Vec<Self>> {
+        read_each(input, Self::read_vec)
+    }
+
+    fn write_grid(rows: &[Vec<Self>], out: &mut Vec<u8>) {
+        write_each(rows, out, |row, out| Self::write_vec(row, out));
+    }
+
+    fn read_option(input: &mut &[u8]) -> Option<Self> {
+        bool::read(input).then(|| Self::read(input))
+    }
+
+    fn write_option(option: Option<&Self>, out: &mut Vec<u8>) {
+        option.is_some().write(out);
+        option.into_iter().for_each(|value| value.write(out));
+    }
+}
+
+pub fn read_length(input: &mut &[u8]) -> usize {
+    u32::read(input) as usize
+}
+
+pub fn write_length(length: usize, out: &mut Vec<u8>) {
+    (length as u32).write(out);
+}
+
+fn read_each<T>(input: &mut &[u8], read: impl Fn(&mut &[u8]) -> T) -> Vec<T> {
+    (0..read_length(input)).map(|_| read(input)).collect()
+}
+
+fn write_each<T>(items: &[T], out: &mut Vec<u8>, write: impl Fn(&T, &mut Vec<u8>)) {
+    write_length(items.len(), out);
+    items.iter().for_each(|item| write(item, out));
+}
+
+fn take<'a>(input: &mut &'a [u8], count: usize) -> &'a [u8] {
+    let taken;
+    (taken, *input) = input.split_at(count);
+    taken
+}
+
+/// Compiles a type's vectors and grids into this library, rather than into every solution.
+macro_rules! precompiled {
+    () => {
+        #[inline(never)]
+        fn read_vec(input: &mut &[u8]) -> Vec<Self> {
+            read_each(input, Self::read)
+        }
+
+        #[inline(never)]
+        fn write_vec(items: &[Self], out: &mut Vec<u8>) {
+            write_each(items, out, Self::write);
+        }
+
+        #[inline(never)]
+        fn read_grid(input: &mut &[u8]) -> Vec<Vec<Self>> {
+            read_each(input, Self::read_vec)
+        }
+
+        #[inline(never)]
+        fn write_grid(rows: &[Vec<Self>], out: &mut Vec<u8>) {
+            write_each(rows, out, |row, out| Self::write_vec(row, out));
+        }
+    };
+}
+
+macro_rules! numbers {
+    ($($number:ty $(: $extra:ident)?),*) => {$(
+        impl Wire for $number {
+            fn read(input: &mut &[u8]) -> Self {
+                Self::from_le_bytes(take(input, size_of::<Self>()).try_into().unwrap_or_default())
+            }
+
+            fn write(&self, out: &mut Vec<u8>) {
+                out.extend_from_slice(&self.to_le_bytes());
+            }
+
+            $($extra!();)?
+        }
+    )*};
+}
+
+numbers!(i8, i16, i32: precompiled, i64: precompiled, i128, isize, u8, u16, u32, u64, u128, usize: precompiled, f64);
+
+impl Wire for bool {
+    fn read(input: &mut &[u8]) -> Self {
+        u8::read(input) != 0
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        out.push(u8::from(*self));
+    }
+}
+
+impl Wire for char {
+    fn read(input: &mut &[u8]) -> Self {
+        Self::from_u32(u32::read(input)).unwrap_or_default()
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        u32::from(*self).write(out);
+    }
+
+    precompiled!();
+}
+
+impl Wire for String {
+    fn read(input: &mut &[u8]) -> Self {
+        let length = read_length(input);
+        Self::from_utf8_lossy(take(input, length)).into_owned()
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        self.as_str().write(out);
+    }
+
+    precompiled!();
+}
+
+impl Wire for &str {
+    fn read(input: &mut &[u8]) -> Self {
+        String::read(input).leak()
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        write_length(self.len(), out);
+        out.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl<T: Wire> Wire for Vec<T> {
+    fn read(input: &mut &[u8]) -> Self {
+        T::read_vec(input)
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        T::write_vec(self, out);
+    }
+
+    fn read_vec(input: &mut &[u8]) -> Vec<Self> {
+        T::read_grid(input)
+    }
+
+    fn write_vec(rows: &[Self], out: &mut Vec<u8>) {
+        T::write_grid(rows, out);
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
+    fn read(input: &mut &[u8]) -> Self {
+        T::read_option(input)
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        T::write_option(self.as_ref(), out);
+    }
+}
+
+impl Wire for () {
+    fn read(_input: &mut &[u8]) {}
+
+    fn write(&self, _out: &mut Vec<u8>) {}
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        #[allow(non_snake_case)]
+        impl<$first: Wire, $($rest: Wire),*> Wire for ($first, $($rest),*) {
+            fn read(input: &mut &[u8]) -> Self {
+                ($first::read(input), $($rest::read(input)),*)
+            }
+
+            fn write(&self, out: &mut Vec<u8>) {
+                let ($first, $($rest),*) = self;
+                $first.write(out);
+                $($rest.write(out);)*
+            }
+        }
+        tuples!($($rest)*);
+    };
+}
+
+tuples!(A B C D E F G H I J K L M);
+
+/// Declares the calls or the replies of a design problem, for its checker, validator or generator.
+#[macro_export]
+macro_rules! choice {
+    ($name:ident { $($index:literal => $variant:ident $(($($field:ident: $ty:ty),*))?),* }) => {
+        #[derive(Debug, Clone, PartialEq)]
+        pub enum $name { $($variant $(($($ty),*))?),* }
+
+        impl $crate::Wire for $name {
+            fn read(input: &mut &[u8]) -> Self {
+                match $crate::read_length(input) {
+                    $($index => Self::$variant $(($(<$ty as $crate::Wire>::read(input)),*))?,)*
+                    _ => unreachable!("the grader sends only the variants that it declared"),
+                }
+            }
+
+            fn write(&self, out: &mut Vec<u8>) {
+                match self {
+                    $(Self::$variant $(($($field),*))? => {
+                        $crate::write_length($index, out);
+                        $($($crate::Wire::write($field, out);)*)?
+                    })*
+                }
+            }
+        }
+    };
+}

@@ -1,0 +1,94 @@
+//! Builds the two programs that all solutions share, once per toolchain: the launcher and the runtime.
+
+use std::env::consts::DLL_SUFFIX;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::diagnostics::plain_text;
+use super::toolchain::Toolchain;
+use crate::disk::cache::{Cache, Key};
+use crate::language::Error;
+use crate::model::limits::MIB;
+use crate::sandbox::{self, Budget, Cancel, Ending};
+
+const BUDGET: Budget =
+    Budget { time: Duration::from_secs(300), memory_bytes: 4096 * MIB, output_bytes: MIB, reply_bytes: 256 * MIB };
+const FLAGS: [&str; 4] = ["--edition=2024", "-Cprefer-dynamic", "--cap-lints=allow", "--error-format=json"];
+
+pub struct Support {
+    name: &'static str,
+    flags: &'static [&'static str],
+    /// The crate's root comes first.
+    files: &'static [(&'static str, &'static str)],
+}
+
+pub const LAUNCHER: Support =
+    Support { name: "launcher", flags: &["-Copt-level=1"], files: &[("launcher.rs", sandbox::LAUNCHER_SOURCE)] };
+
+pub const RUNTIME: Support = Support {
+    name: "gauntlet_runtime",
+    flags: &["--crate-type=dylib", "-Copt-level=2"],
+    files: &[
+        ("runtime.rs", include_str!("runtime/mod.rs")),
+        ("nodes.rs", include_str!("runtime/nodes.rs")),
+        ("rng.rs", include_str!("runtime/rng.rs")),
+        ("wire.rs", include_str!("runtime/wire.rs")),
+    ],
+};
+
+impl Support {
+    /// These sources are our own, so they build outside the sandbox, with the system's C compiler as the linker.
+    pub fn build(&self, toolchain: &Toolchain, cache: &Cache, cancel: &Cancel) -> Result<PathBuf, Error> {
+        let key = Key::new(self.name).with(toolchain.identity()).with([&FLAGS, self.flags].concat().concat());
+        let key = self.files.iter().fold(key, |key, (_, text)| key.with(text));
+        if let Some(path) = cache.program(key) {
+            return Ok(path);
+        }
+        let scratch = cache.scratch()?;
+        write_files(scratch.path(), self.files.iter().copied(), cache)?;
+        let output = format!("lib{}{DLL_SUFFIX}", self.name);
+        let mut command = rustc(toolchain, scratch.path());
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        command.args(FLAGS).args(self.flags).args(["--crate-name", self.name, "-o", &output, self.files[0].0]);
+        let run = sandbox::run_tool(command, None, BUDGET, cancel)?;
+        if run.ending != Ending::Exited(0) {
+            let cause = plain_text(&run.printed.text());
+            return Err(Error::Toolchain(format!(
+                "{} cannot build the grader's {}: {cause}. Check that the disk has room, that `cc` is installed, \
+                 and that Rust is up to date",
+                toolchain.version, self.name
+            )));
+        }
+        store(&scratch.path().join(output), key, cache)
+    }
+}
+
+pub fn rustc(toolchain: &Toolchain, folder: &Path) -> Command {
+    let mut command = tool(&toolchain.rustc, folder);
+    command.arg("--sysroot").arg(&toolchain.sysroot);
+    // Scratch folders have random names, which must not reach what is built.
+    let mut remap = std::ffi::OsString::from("--remap-path-prefix=");
+    remap.extend([folder.as_os_str(), "=.".as_ref()]);
+    command.arg(remap);
+    command
+}
+
+pub fn tool(program: &Path, folder: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder).env_clear().env("TMPDIR", folder);
+    command
+}
+
+pub fn write_files<'a>(
+    folder: &Path,
+    mut files: impl Iterator<Item = (&'a str, &'a str)>,
+    cache: &Cache,
+) -> Result<(), Error> {
+    Ok(files.try_for_each(|(name, text)| fs::write(folder.join(name), text)).map_err(|error| cache.error(error))?)
+}
+
+pub fn store(built: &Path, key: Key, cache: &Cache) -> Result<PathBuf, Error> {
+    Ok(cache.put(key, &fs::read(built).map_err(|error| cache.error(error))?)?)
+}

@@ -1,0 +1,123 @@
+//! Which system calls a process may make, enforced by seccomp. Any other call fails with `EPERM`.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use libc::*;
+use seccompiler::{
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule, TargetArch,
+};
+
+/// The launcher replaces this with each test's own pid.
+const OWN_PID: u32 = 0x7fff_fff1;
+
+/// Memory, threads, clocks and open descriptors.
+#[rustfmt::skip]
+const BASIC: &[c_long] = &[
+    SYS_read, SYS_write, SYS_writev, SYS_pread64, SYS_lseek, SYS_close, SYS_fstat,
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect,
+    SYS_futex, SYS_rseq, SYS_set_robust_list, SYS_sched_yield, SYS_sched_getaffinity, SYS_getpid, SYS_gettid,
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
+    SYS_clock_gettime, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_getrandom,
+    SYS_exit, SYS_exit_group,
+];
+
+/// What a compiler needs besides. Landlock decides which paths these calls may touch.
+#[rustfmt::skip]
+const TOOLS: &[c_long] = &[
+    SYS_execve, SYS_set_tid_address, SYS_mmap, SYS_madvise, SYS_readv, SYS_pwrite64, SYS_ftruncate, SYS_fallocate,
+    SYS_newfstatat, SYS_statx, SYS_readlinkat, SYS_faccessat, SYS_faccessat2, SYS_getdents64, SYS_getcwd,
+    SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_openat, SYS_umask,
+    SYS_fcntl, SYS_pipe2, SYS_dup, SYS_dup3, SYS_ppoll, SYS_copy_file_range, SYS_sendfile,
+    SYS_getrusage, SYS_uname, SYS_sysinfo, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
+];
+
+/// Older spellings of calls in `TOOLS`.
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+const LEGACY: &[c_long] = &[
+    SYS_arch_prctl, SYS_open, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir, SYS_unlink,
+    SYS_rename, SYS_renameat, SYS_poll,
+];
+/// `renameat`, which the libc crate does not name here.
+#[cfg(target_arch = "aarch64")]
+const LEGACY: &[c_long] = &[38];
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+const LEGACY: &[c_long] = &[];
+
+/// Argument, mask, and the value that the masked argument must have.
+type Test = (u8, u32, u32);
+const WHOLE: u32 = u32::MAX;
+
+const THREADS_ONLY: (c_long, &[Test]) = (SYS_clone, &[(0, CLONE_THREAD as u32, CLONE_THREAD as u32)]);
+const THREAD_NAME: (c_long, &[Test]) = (SYS_prctl, &[(0, WHOLE, PR_SET_NAME as u32)]);
+
+pub fn status() -> Result<String, String> {
+    architecture().map_err(|error| error.to_string())?;
+    // SAFETY: the kernel refuses the null filter, with EFAULT if it supports filters at all.
+    unsafe { prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER as c_ulong, 0usize) };
+    match io::Error::last_os_error() {
+        error if error.raw_os_error() == Some(EFAULT) => {
+            Ok("no network, new processes, signals or changes to files".into())
+        }
+        error => Err(format!("this kernel does not offer filters ({error})")),
+    }
+}
+
+pub fn for_test() -> io::Result<BpfProgram> {
+    const CHANGES: u32 = (O_ACCMODE | O_CREAT | O_TRUNC | O_PATH) as u32;
+    const BY_DESCRIPTOR: u32 = AT_EMPTY_PATH as u32;
+    let conditional: &[(c_long, &[Test])] = &[
+        THREADS_ONLY,
+        THREAD_NAME,
+        // Shared memory could be held without counting as resident.
+        (SYS_mmap, &[(3, MAP_SHARED as u32, 0)]),
+        (SYS_madvise, &[(2, WHOLE, MADV_DONTNEED as u32)]),
+        // To load its own library.
+        (SYS_openat, &[(2, CHANGES, 0)]),
+        (SYS_newfstatat, &[(3, WHOLE, BY_DESCRIPTOR)]),
+        // To abort.
+        (SYS_tgkill, &[(0, WHOLE, OWN_PID), (2, WHOLE, SIGABRT as u32)]),
+    ];
+    compile(BASIC, conditional)
+}
+
+pub fn for_tool() -> io::Result<BpfProgram> {
+    let own_limits: (c_long, &[Test]) = (SYS_prlimit64, &[(0, WHOLE, 0)]);
+    let filter = compile(&[BASIC, TOOLS, LEGACY].concat(), &[THREADS_ONLY, THREAD_NAME, own_limits])?;
+    // rustc sets its output's mode, but Landlock does not cover modes. So the call is only said to succeed.
+    Ok(answer(SYS_fchmod, 0).into_iter().chain(filter).collect())
+}
+
+fn architecture() -> io::Result<TargetArch> {
+    let name = std::env::consts::ARCH;
+    name.try_into().map_err(|_| io::Error::other(format!("there is no filter for {name}")))
+}
+
+fn compile(allowed: &[c_long], conditional: &[(c_long, &[Test])]) -> io::Result<BpfProgram> {
+    let architecture = architecture()?;
+    let build = || -> Result<BpfProgram, BackendError> {
+        let mut rules: BTreeMap<_, _> = allowed.iter().map(|call| (*call, Vec::new())).collect();
+        for (call, tests) in conditional {
+            let conditions = tests.iter().map(|&(argument, mask, value)| {
+                let operator = if mask == WHOLE { SeccompCmpOp::Eq } else { SeccompCmpOp::MaskedEq(mask.into()) };
+                SeccompCondition::new(argument, SeccompCmpArgLen::Dword, operator, value.into())
+            });
+            rules.insert(*call, vec![SeccompRule::new(conditions.collect::<Result<_, _>>()?)?]);
+        }
+        SeccompFilter::new(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow, architecture)?.try_into()
+    };
+    // A filter cannot see `clone3`'s flags, and libc falls back on `clone` only after `ENOSYS`.
+    Ok(answer(SYS_clone3, ENOSYS).into_iter().chain(build().map_err(io::Error::other)?).collect())
+}
+
+/// Instructions that answer one call with `errno`, without making it.
+fn answer(call: c_long, errno: c_int) -> [seccompiler::sock_filter; 3] {
+    let step = |code: u32, jf, k| seccompiler::sock_filter { code: code as u16, jt: 0, jf, k };
+    [
+        step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
+        step(BPF_JMP | BPF_JEQ | BPF_K, 1, call as u32),
+        step(BPF_RET | BPF_K, 0, SECCOMP_RET_ERRNO | errno as u32),
+    ]
+}

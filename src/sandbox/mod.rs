@@ -1,0 +1,162 @@
+//! Runs untrusted code: the compiler on a submission, and the submission on a test.
+//!
+//! ```text
+//! grader ── spawns ──▶ compiler or linker       Landlock + seccomp; stderr comes back on a pipe
+//!    │
+//!    └───── spawns ──▶ launcher                 trusted and small; never loads the submission
+//!                         └── forks ──▶ test    seccomp; loads the submission and calls it
+//!
+//! grader ──▶ test       stdin: a file that holds this test's input and nothing else
+//! test ──▶ grader       one pipe for prints, one for the reply
+//! launcher ◀─▶ grader   a control socket: "fork", then the pid, then the exit status, time and memory
+//! ```
+//!
+//! The grader watches each process and kills it at a limit. Each process has a session of its own, so that
+//! Ctrl-C reaches only the grader, and the kernel kills each one when its parent dies.
+#![allow(unsafe_code)]
+
+mod capture;
+#[cfg(test)]
+#[expect(dead_code, reason = "a program of its own, included here to be formatted and linted")]
+mod launcher;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod platform;
+mod session;
+mod spawn;
+mod tool;
+mod watch;
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+pub use capture::Capture;
+pub use platform::protections;
+pub use session::{Launch, Session};
+pub use tool::{Access, run_tool};
+
+/// The launcher's source. A language's toolchain builds it, once.
+pub const LAUNCHER_SOURCE: &str = include_str!("launcher.rs");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Isolation {
+    Full,
+    /// Time, memory and output are limited, but files, the network and other processes are in reach.
+    LimitsOnly,
+}
+
+/// One layer of the sandbox, and whether this machine has it.
+#[derive(Debug, serde::Serialize)]
+pub struct Protection {
+    pub name: &'static str,
+    pub active: bool,
+    pub detail: String,
+}
+
+impl Protection {
+    pub fn new(name: &'static str, status: Result<String, String>) -> Self {
+        Self { name, active: status.is_ok(), detail: status.unwrap_or_else(|reason| reason) }
+    }
+}
+
+/// Why full isolation is not to be had here, if it is not.
+pub fn unavailable() -> Option<String> {
+    let missing: Vec<_> = protections().into_iter().filter(|protection| !protection.active).collect();
+    let reasons: Vec<_> = missing.iter().map(|missing| format!("{}: {}", missing.name, missing.detail)).collect();
+    (!reasons.is_empty()).then(|| reasons.join("; "))
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Budget {
+    /// CPU time. A process may also sleep for this long; waiting for a busy CPU counts as neither.
+    pub time: Duration,
+    pub memory_bytes: u64,
+    pub output_bytes: u64,
+    pub reply_bytes: u64,
+}
+
+impl Budget {
+    /// Lines are limited too, because short ones take long to add up to `output_bytes`.
+    pub fn output_lines(&self) -> u64 {
+        self.output_bytes / 32
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exceeded {
+    Cpu,
+    Sleep,
+    Memory,
+    Output,
+    Reply,
+    Threads,
+}
+
+/// How a process ended. What verdict that earns is for the judge to say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Exceeded(Exceeded),
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub memory_kib: u64,
+    pub printed: Capture,
+    pub reply: Vec<u8>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cancelled")]
+    Cancelled,
+    #[error("cannot {action}: {source}. Check that the disk has room, then run `gauntlet doctor`")]
+    Io { action: String, source: io::Error },
+    #[error("the test launcher failed: {0}. Run `gauntlet doctor`")]
+    Launcher(String),
+    #[error("the machine is too busy, or short of memory, to measure this run. Try again with fewer `--jobs`")]
+    Overloaded,
+}
+
+fn failed_to(action: impl Into<String>) -> impl FnOnce(io::Error) -> Error {
+    move |source| Error::Io { action: action.into(), source }
+}
+
+/// Stops the work that shares it, within a few milliseconds.
+#[derive(Debug, Clone, Default)]
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    parent: Option<Arc<Cancel>>,
+    deadline: Option<Instant>,
+}
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.flag.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.flag.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+    }
+
+    /// A flag for a part of the work. It is also cancelled with this one, and once `patience` has passed.
+    pub fn part(&self, patience: Option<Duration>) -> Self {
+        let deadline = patience.map(|patience| Instant::now() + patience);
+        Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())), deadline }
+    }
+}
+
+/// A look at a running process.
+struct Sample {
+    cpu: Duration,
+    memory_bytes: u64,
+    threads: u64,
+    is_asleep: bool,
+}

@@ -1,0 +1,50 @@
+//! Systems other than Linux: limits only.
+
+use std::io;
+use std::os::fd::RawFd;
+use std::path::Path;
+
+use rustix::process::Pid;
+
+use super::{Access, Protection, Sample};
+
+pub const MAX_RESIDENT_PER_KIB: u64 = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
+pub const LIBRARY_PATH: &str = if cfg!(target_vendor = "apple") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
+
+pub fn protections() -> Vec<Protection> {
+    ["Landlock", "seccomp"].map(|name| Protection::new(name, Err("only Linux has it".into()))).into()
+}
+
+pub enum Confinement {}
+
+impl Confinement {
+    pub fn for_tool(_access: &Access) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn for_test(_solution: &Path) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn for_launcher(&self) -> (RawFd, String) {
+        match *self {}
+    }
+
+    pub fn apply(&self) -> io::Result<()> {
+        match *self {}
+    }
+}
+
+pub fn drop_privileges() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// There is no such call here. An orphan ends at its CPU limit.
+pub fn die_with(_parent: Pid) -> io::Result<()> {
+    Ok(())
+}
+
+/// Without samples, the watch falls back on the wall clock and on the figures at the end of the run.
+pub(super) fn sample(_pid: Pid) -> Option<Sample> {
+    None
+}

@@ -1,0 +1,127 @@
+//! The grader's side of a launcher: runs one solution many times, each time in a fresh process.
+
+use std::fs::File;
+use std::io::{self, PipeReader, Read, Seek, Write};
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource};
+
+use super::platform::Confinement;
+use super::spawn::{Setup, pipe, spawn};
+use super::watch::{Exit, Watch};
+use super::{Budget, Cancel, Error, Isolation, Run, failed_to};
+
+const KEPT_PRINTS: usize = 4 << 10;
+/// Reserved memory is free, but its page tables are not.
+const ADDRESS_SPACE: u64 = 256 << 30;
+
+// The launcher's records. It declares the same numbers.
+const STARTED: i64 = 1;
+const ENDED: i64 = 2;
+
+pub struct Launch<'a> {
+    pub launcher: &'a Path,
+    /// Where the launcher's own libraries are.
+    pub library_path: &'a Path,
+    /// Trusted libraries, loaded once, that supply what the solution leaves undefined.
+    pub preload: &'a [PathBuf],
+    pub solution: &'a Path,
+    pub scratch: &'a Path,
+    pub isolation: Isolation,
+    pub stack_bytes: u64,
+    /// The most CPU time that any run will be given.
+    pub time: Duration,
+}
+
+/// A session must stay on the thread that started it: the launcher dies with that thread.
+pub struct Session {
+    launcher: Child,
+    control: UnixStream,
+    input: File,
+    /// Shares its offset with the tests' stdin.
+    stdin: File,
+    prints: PipeReader,
+    replies: PipeReader,
+    _same_thread: std::marker::PhantomData<*const ()>,
+}
+
+impl Session {
+    pub fn start(launch: &Launch) -> Result<Self, Error> {
+        let prepare = || -> io::Result<_> {
+            let input = tempfile::NamedTempFile::new_in(launch.scratch)?;
+            let stdin = File::open(input.path())?;
+            let (prints, stdout) = pipe()?;
+            let mut command = Command::new(launch.launcher);
+            command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stdout);
+            let confinement = (launch.isolation == Isolation::Full).then(|| Confinement::for_test(launch.solution));
+            Ok((command, input.into_file(), stdin, prints, pipe()?, UnixStream::pair()?, confinement.transpose()?))
+        };
+        let (mut command, input, stdin, prints, (replies, reply), (control, remote), confinement) =
+            prepare().map_err(failed_to("prepare a test run"))?;
+
+        let (ruleset, filter) = confinement.as_ref().map_or((-1, String::new()), Confinement::for_launcher);
+        let descriptors = [remote.as_raw_fd(), reply.as_raw_fd(), ruleset];
+        command.env_clear().current_dir("/").env(super::platform::LIBRARY_PATH, launch.library_path);
+        command.args(descriptors.map(|fd| fd.to_string())).arg(filter);
+        command.args([launch.stack_bytes, launch.time.as_secs() + 2].map(|number| number.to_string()));
+        command.arg(launch.solution).args(launch.preload);
+
+        let mut limits = vec![(Resource::Fsize, 0)];
+        limits.extend(cfg!(target_os = "linux").then_some((Resource::As, ADDRESS_SPACE)));
+        let kept = descriptors.into_iter().filter(|fd| *fd >= 0).collect();
+        let launcher =
+            spawn(command, Setup { limits, kept, confinement: None, drop_privileges: confinement.is_some() })?;
+        Ok(Self { launcher, control, input, stdin, prints, replies, _same_thread: std::marker::PhantomData })
+    }
+
+    /// After an error the session is of no further use.
+    pub fn run(&mut self, input: &[u8], budget: Budget, cancel: &Cancel) -> Result<Run, Error> {
+        let stored = self.input.write_all_at(input, 0).and_then(|()| self.input.set_len(input.len() as u64));
+        stored.and_then(|()| self.stdin.rewind()).map_err(failed_to("store a test's input"))?;
+        (&self.control).write_all(&[1]).map_err(|_| self.failure())?;
+        let pid =
+            i32::try_from(self.receive(STARTED)?[0]).ok().and_then(Pid::from_raw).ok_or_else(|| self.failure())?;
+        let mut watch = Watch::new(budget, KEPT_PRINTS, &self.prints, Some(&self.replies));
+        watch.until_end(pid, Some(self.control.as_fd()), cancel)?;
+        let [status, user, system, max_resident] = self.receive(ENDED)?;
+        let micros = |count: i64| Duration::from_micros(count as u64);
+        watch.finish(&Exit {
+            status: status as i32,
+            user: micros(user),
+            system: micros(system),
+            max_resident: max_resident as u64,
+        })
+    }
+
+    fn receive(&self, kind: i64) -> Result<[i64; 4], Error> {
+        let mut record = [[0; 8]; 5];
+        (&self.control).read_exact(record.as_flattened_mut()).map_err(|_| self.failure())?;
+        match record.map(i64::from_ne_bytes) {
+            [received, fields @ ..] if received == kind => Ok(fields),
+            _ => Err(self.failure()),
+        }
+    }
+
+    /// The launcher explains itself on the prints pipe, on a line with this prefix. Other text there could be a test's.
+    fn failure(&self) -> Error {
+        let mut printed = Vec::new();
+        let _would_block = (&self.prints).take(1 << 16).read_to_end(&mut printed);
+        let printed = String::from_utf8_lossy(&printed);
+        let explains =
+            |line: &&str| line.starts_with("launcher: ") || line.contains("error while loading shared libraries");
+        Error::Launcher(
+            printed.lines().find(explains).unwrap_or("it was killed").trim_start_matches("launcher: ").into(),
+        )
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _already_gone = self.launcher.kill().and_then(|()| self.launcher.wait());
+    }
+}

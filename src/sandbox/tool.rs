@@ -1,0 +1,52 @@
+//! Runs a compiler or a linker to its end.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource};
+
+use super::platform::Confinement;
+use super::spawn::{Setup, pipe, spawn};
+use super::watch::{Exit, Watch};
+use super::{Budget, Cancel, Error, Run, failed_to};
+
+const KEPT_OUTPUT: usize = 512 << 10;
+
+/// The files that a tool may touch.
+pub struct Access<'a> {
+    pub readable: &'a [PathBuf],
+    pub writable: &'a Path,
+}
+
+/// Without `access` the tool runs under limits only. `budget.reply_bytes` limits each file that it writes.
+pub fn run_tool(mut command: Command, access: Option<&Access>, budget: Budget, cancel: &Cancel) -> Result<Run, Error> {
+    let (prints, writer) = pipe().map_err(failed_to("make a pipe"))?;
+    command.stdin(Stdio::null()).stdout(writer.try_clone().map_err(failed_to("make a pipe"))?).stderr(writer);
+    let confinement = access.map(Confinement::for_tool).transpose().map_err(failed_to("set up the sandbox"))?;
+    let limits = vec![(Resource::Cpu, budget.time.as_secs() + 2), (Resource::Fsize, budget.reply_bytes)];
+    let setup = Setup { limits, kept: Vec::new(), drop_privileges: confinement.is_some(), confinement };
+    let pid = Pid::from_child(&spawn(command, setup)?);
+    let mut watch = Watch::new(budget, KEPT_OUTPUT, &prints, None);
+    let watched = watch.until_end(pid, None, cancel);
+    let exit = reap(pid).map_err(failed_to("wait for a tool"))?;
+    watched?;
+    watch.finish(&exit)
+}
+
+fn reap(pid: Pid) -> io::Result<Exit> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals.
+    while unsafe { libc::wait4(pid.as_raw_pid(), &raw mut status, 0, &raw mut usage) } < 0 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    let time =
+        |time: libc::timeval| Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64);
+    Ok(Exit { status, user: time(usage.ru_utime), system: time(usage.ru_stime), max_resident: usage.ru_maxrss as u64 })
+}

@@ -1,0 +1,173 @@
+//! Watches one process: collects what it writes, and kills it at a limit.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::{Budget, Cancel, Capture, Ending, Error, Exceeded, Run, failed_to, platform};
+
+const TICK: Duration = Duration::from_millis(4);
+/// After a small read the pipes rest for this long, so that a chatty process does not wake us for each line.
+const REST: Duration = Duration::from_micros(500);
+const MAX_THREADS: u64 = 1024;
+/// A process that runs out of time while it mostly writes, and wrote this much, is printing without end.
+const ENDLESS_PRINTS: u64 = 32 << 10;
+
+/// What the kernel reports of a process that has ended.
+pub struct Exit {
+    pub status: i32,
+    pub user: Duration,
+    pub system: Duration,
+    /// In the unit of `ru_maxrss`.
+    pub max_resident: u64,
+}
+
+pub struct Watch<'a> {
+    budget: Budget,
+    prints: &'a PipeReader,
+    replies: Option<&'a PipeReader>,
+    printed: Capture,
+    reply: Vec<u8>,
+    prints_closed: bool,
+    exceeded: Option<Exceeded>,
+    asleep: Duration,
+    watched: Duration,
+}
+
+impl<'a> Watch<'a> {
+    /// The pipes must not block.
+    pub fn new(budget: Budget, kept: usize, prints: &'a PipeReader, replies: Option<&'a PipeReader>) -> Self {
+        let (printed, reply, zero) = (Capture::new(kept), Vec::new(), Duration::ZERO);
+        Self {
+            budget,
+            prints,
+            replies,
+            printed,
+            reply,
+            prints_closed: false,
+            exceeded: None,
+            asleep: zero,
+            watched: zero,
+        }
+    }
+
+    /// Returns once `ended` is readable, the prints are closed, or the process has been killed.
+    pub fn until_end(&mut self, pid: Pid, ended: Option<BorrowedFd>, cancel: &Cancel) -> Result<(), Error> {
+        let outcome = self.follow(pid, ended, cancel);
+        if outcome.is_err() || self.exceeded.is_some() {
+            // It fails only if the process has ended by itself meanwhile.
+            let _ = kill_process(pid, Signal::KILL);
+        }
+        outcome
+    }
+
+    fn follow(&mut self, pid: Pid, ended: Option<BorrowedFd>, cancel: &Cancel) -> Result<(), Error> {
+        let mut sampled = Instant::now();
+        let mut resting = false;
+        while self.exceeded.is_none() && !self.prints_closed {
+            let pipes = [Some(self.prints), self.replies].into_iter().flatten().filter(|_| !resting);
+            let descriptors = ended.into_iter().chain(pipes.map(AsFd::as_fd));
+            let mut polled: Vec<_> = descriptors.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+            let timeout = Timespec::try_from(if resting { REST } else { TICK }).unwrap_or_default();
+            match poll(&mut polled, Some(&timeout)) {
+                Ok(_) | Err(rustix::io::Errno::INTR) => {}
+                Err(errno) => return Err(failed_to("wait for a process")(errno.into())),
+            }
+            if ended.is_some() && !polled[0].revents().is_empty() {
+                break;
+            }
+            resting = (1..16 << 10).contains(&self.read()?);
+            if cancel.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            if sampled.elapsed() >= TICK {
+                // A long gap means that we were suspended or starved, and says little about the process.
+                self.sample(pid, sampled.elapsed().min(10 * TICK))?;
+                sampled = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self, pid: Pid, elapsed: Duration) -> Result<(), Error> {
+        self.watched += elapsed;
+        let exceeded = match platform::sample(pid) {
+            Some(sample) => {
+                self.asleep += if sample.is_asleep { elapsed } else { Duration::ZERO };
+                first_of([
+                    (sample.memory_bytes > self.budget.memory_bytes, Exceeded::Memory),
+                    (sample.cpu > self.budget.time, Exceeded::Cpu),
+                    (self.asleep > self.budget.time, Exceeded::Sleep),
+                    (sample.threads > MAX_THREADS, Exceeded::Threads),
+                ])
+            }
+            None => (self.watched > 3 * self.budget.time + Duration::from_secs(1)).then_some(Exceeded::Sleep),
+        };
+        self.exceeded = self.exceeded.or(exceeded);
+        if self.watched > 100 * self.budget.time + Duration::from_secs(60) { Err(Error::Overloaded) } else { Ok(()) }
+    }
+
+    /// Reads once from each pipe, and returns how many bytes came.
+    fn read(&mut self) -> Result<usize, Error> {
+        let mut buffer = [0; 64 << 10];
+        let printed = read_ready(self.prints, &mut buffer)?;
+        self.prints_closed |= printed == Some(0);
+        let printed = printed.unwrap_or(0);
+        self.printed.push(&buffer[..printed]);
+        let replied = match self.replies {
+            Some(replies) => read_ready(replies, &mut buffer)?.unwrap_or(0),
+            None => 0,
+        };
+        self.reply.extend_from_slice(&buffer[..replied]);
+        self.exceeded = self.exceeded.or(first_of([
+            (self.printed.total() > self.budget.output_bytes, Exceeded::Output),
+            (self.printed.lines() > self.budget.output_lines(), Exceeded::Output),
+            (self.reply.len() as u64 > self.budget.reply_bytes, Exceeded::Reply),
+        ]));
+        Ok(printed + replied)
+    }
+
+    /// Empties the pipes, and holds the final figures against the budget: sampling alone would miss a short peak.
+    pub fn finish(mut self, exit: &Exit) -> Result<Run, Error> {
+        // Bounded, because without the sandbox a grandchild could go on writing.
+        for _ in 0..64 {
+            if self.read()? == 0 {
+                break;
+            }
+        }
+        let cpu = exit.user + exit.system;
+        let memory_kib = exit.max_resident / platform::MAX_RESIDENT_PER_KIB;
+        let exceeded = first_of([(memory_kib << 10 > self.budget.memory_bytes, Exceeded::Memory)])
+            .or(self.exceeded)
+            .or((cpu > self.budget.time).then_some(Exceeded::Cpu));
+        let status = ExitStatus::from_raw(exit.status);
+        let ending = match (exceeded, status.signal()) {
+            (Some(Exceeded::Cpu), _) if exit.system > cpu / 4 && self.printed.total() > ENDLESS_PRINTS => {
+                Ending::Exceeded(Exceeded::Output)
+            }
+            (Some(exceeded), _) => Ending::Exceeded(exceeded),
+            // Not our doing, nor its own: the out-of-memory killer, or a person.
+            (None, Some(libc::SIGKILL | libc::SIGTERM)) => return Err(Error::Overloaded),
+            (None, Some(signal)) => Ending::Signalled(signal),
+            (None, None) => Ending::Exited(status.code().unwrap_or(-1)),
+        };
+        Ok(Run { ending, cpu, memory_kib, printed: self.printed, reply: self.reply })
+    }
+}
+
+fn first_of<const N: usize>(limits: [(bool, Exceeded); N]) -> Option<Exceeded> {
+    limits.into_iter().find_map(|(is_over, exceeded)| is_over.then_some(exceeded))
+}
+
+fn read_ready(mut pipe: &PipeReader, buffer: &mut [u8]) -> Result<Option<usize>, Error> {
+    match pipe.read(buffer) {
+        Ok(count) => Ok(Some(count)),
+        Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => Ok(None),
+        Err(error) => Err(failed_to("read a process's output")(error)),
+    }
+}
