@@ -1,0 +1,13 @@
+//! Makes inputs from constraints, and smaller inputs from larger ones.
+//!
+//! Stored problems depend on exactly what a seed gives, on every machine and in every release.
+//! A change to what is drawn, or in which order, needs a new `format`; golden values in the tests guard that.
+
+mod generate;
+mod palette;
+mod plan;
+mod random;
+mod trees;
+
+pub use generate::generate;
+pub use plan::Plan;

@@ -1,0 +1,72 @@
+//! The commands, and the flags that they share. Each command's own flags are beside its code.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use super::{grade, init, problems, test};
+
+const EXIT_CODES: &str = "Exit codes:
+  0  done; for `test`, all accepted
+  1  `test`: something was not accepted; `verify`: a problem has a fault
+  2  wrong usage, or input that cannot be read
+  3  the grader could not do its job";
+
+/// An online-judge style grader: problems in TOML, solutions in Rust, run in a sandbox
+#[derive(Parser)]
+#[command(name = "gauntlet", version, after_help = EXIT_CODES, max_term_width = 100)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub shared: Shared,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a workspace with the bundled problems and sample submissions
+    Init(init::Arguments),
+    /// List the problems
+    List(problems::ListArguments),
+    /// Show one problem's page
+    Show(problems::ShowArguments),
+    /// Judge your solution, and show Test Results in full
+    Test(test::Arguments),
+    /// Grade many submissions, with a total for each author
+    Grade(grade::Arguments),
+    /// Check the toolchain, and say which protections are active
+    Doctor,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Shared {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub directory: Option<PathBuf>,
+    /// The form of the results
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    pub format: Format,
+    /// How much to run at once [default: one per core]
+    #[arg(long, short, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub color: ColorChoice,
+    /// Reuse no earlier result
+    #[arg(long, global = true)]
+    pub fresh: bool,
+    /// Run code with limits only; use it only on code that you trust
+    #[arg(long, global = true)]
+    pub no_sandbox: bool,
+    /// Whose work it is [default: the login name]
+    #[arg(long, global = true, value_name = "NAME", env = "GAUNTLET_AUTHOR")]
+    pub author: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}

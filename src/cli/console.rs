@@ -1,0 +1,85 @@
+//! Results go to stdout; progress and diagnostics go to stderr.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use clap::ColorChoice;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::render::style::{self, Style, Tone};
+
+/// For pipes and files.
+const DEFAULT_WIDTH: usize = 100;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write the results: {0}. Check that the disk has room")]
+pub struct OutputError(#[from] pub io::Error);
+
+#[derive(Clone, Copy)]
+pub struct Console {
+    color: ColorChoice,
+}
+
+impl Console {
+    pub fn new(color: ColorChoice) -> Self {
+        Self { color }
+    }
+
+    pub fn style(self) -> Style {
+        self.style_of(&io::stdout())
+    }
+
+    fn style_of(self, stream: &(impl IsTerminal + std::os::fd::AsFd)) -> Style {
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let color = match self.color {
+            ColorChoice::Auto => {
+                stream.is_terminal() && variable("NO_COLOR").is_none() && variable("TERM").as_deref() != Some("dumb")
+            }
+            choice => choice == ColorChoice::Always,
+        };
+        let measured = || terminal_size::terminal_size_of(stream).map(|(width, _)| usize::from(width.0));
+        Style::new(
+            color,
+            variable("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured).unwrap_or(DEFAULT_WIDTH),
+        )
+    }
+
+    pub fn print(self, text: &str) -> Result<(), OutputError> {
+        let mut stdout = io::stdout().lock();
+        Ok(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?)
+    }
+
+    pub fn json(self, value: &impl Serialize) -> Result<(), OutputError> {
+        let mut stdout = io::BufWriter::new(io::stdout().lock());
+        serde_json::to_writer_pretty(&mut stdout, value).map_err(io::Error::from)?;
+        Ok(writeln!(stdout).and_then(|()| stdout.flush())?)
+    }
+
+    pub fn error(self, message: &str) {
+        self.diagnose(Tone::Bad, "error:", message.strip_prefix("error: ").unwrap_or(message));
+    }
+
+    pub fn warn(self, message: &str) {
+        self.diagnose(Tone::Warning, "warning:", message);
+    }
+
+    fn diagnose(self, tone: Tone, label: &str, message: &str) {
+        let label = self.style_of(&io::stderr()).paint(tone, label);
+        let _nowhere_left_to_report = writeln!(io::stderr(), "{label} {}", style::block(message));
+    }
+
+    /// A bar on stderr. It shows only on a terminal, and disappears when dropped.
+    pub fn progress(self, message: &'static str, steps: usize) -> ProgressBar {
+        let look = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} ")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(steps as u64)
+            .with_style(look)
+            .with_message(message)
+            .with_finish(indicatif::ProgressFinish::AndClear);
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(200));
+        }
+        bar
+    }
+}

@@ -1,0 +1,32 @@
+//! Exit codes, and the one place that maps errors to them.
+
+use std::io::ErrorKind;
+
+use super::console::OutputError;
+use crate::disk::write::WriteError;
+use crate::judge::Fault;
+use crate::workspace;
+
+/// Ordered so that the worse of two is the greater.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    Broken = 3,
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|OutputError(error)| error.kind() == ErrorKind::BrokenPipe)
+}
+
+pub fn for_error(error: &anyhow::Error) -> Exit {
+    let lacks_sandbox = matches!(error.downcast_ref(), Some(workspace::Error::NoSandbox(_)));
+    if is_closed_pipe(error) {
+        Exit::Done
+    } else if lacks_sandbox || error.is::<Fault>() || error.is::<WriteError>() || error.is::<OutputError>() {
+        Exit::Broken
+    } else {
+        Exit::BadInput
+    }
+}

@@ -1,0 +1,45 @@
+//! The command line: the only code that prints.
+
+mod args;
+mod console;
+mod context;
+mod doctor;
+mod exit;
+mod grade;
+mod init;
+mod problems;
+mod select;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Arguments, Command};
+use console::Console;
+use context::Context;
+use exit::Exit;
+
+pub fn main() -> ExitCode {
+    let Arguments { shared, command } = Arguments::parse();
+    let console = Console::new(shared.color);
+    let outcome = Context::new(shared, console).and_then(|context| run(&context, command));
+    let exit = outcome.unwrap_or_else(|error| {
+        if !exit::is_closed_pipe(&error) {
+            console.error(&error.to_string());
+        }
+        exit::for_error(&error)
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
+    match command {
+        Command::Init(arguments) => init::run(context, &arguments),
+        Command::List(arguments) => problems::list(context, &arguments),
+        Command::Show(arguments) => problems::show(context, &arguments),
+        Command::Test(arguments) => test::run(context, &arguments),
+        Command::Grade(arguments) => grade::run(context, &arguments),
+        Command::Doctor => doctor::run(context),
+    }
+}

@@ -1,0 +1,90 @@
+//! Decides whether two answers are the same.
+
+use crate::model::interface::Comparison;
+use crate::model::types::Type;
+use crate::model::value::Value;
+
+/// NaN equals nothing, and -0.0 equals 0.0.
+pub fn matches(mut expected: Value, mut actual: Value, ty: &Type, comparison: Comparison) -> bool {
+    for answer in [&mut expected, &mut actual] {
+        normalise(answer, ty, comparison);
+    }
+    is_close(&expected, &actual, comparison.tolerance)
+}
+
+/// Sorts the levels whose order does not matter.
+pub fn normalise(answer: &mut Value, ty: &Type, comparison: Comparison) {
+    sort_levels(answer, ty, comparison.unordered);
+}
+
+fn sort_levels(value: &mut Value, ty: &Type, levels: usize) {
+    let variant = value.variant().map(|(index, _)| index);
+    match (ty, value) {
+        _ if levels == 0 => {}
+        (Type::Option(inner), value) => sort_levels(value, inner, levels),
+        (Type::Tuple(fields), Value::List(items)) => {
+            items.iter_mut().zip(fields).for_each(|(item, ty)| sort_levels(item, ty, levels))
+        }
+        (Type::Choice(choice), Value::List(items)) => {
+            let fields = variant.into_iter().flat_map(|index| &choice.variants[index].1);
+            items.iter_mut().skip(1).zip(fields).for_each(|(item, ty)| sort_levels(item, ty, levels));
+        }
+        // The replies of a design problem stay in the order of their calls.
+        (Type::Vec(reply), Value::List(items)) if matches!(**reply, Type::Choice(_)) => {
+            items.iter_mut().for_each(|item| sort_levels(item, reply, levels));
+        }
+        (Type::Vec(_) | Type::List, Value::List(items)) => {
+            items
+                .iter_mut()
+                .zip(ty.element().into_iter().cycle())
+                .for_each(|(item, ty)| sort_levels(item, ty, levels - 1));
+            items.sort_by(Value::order);
+        }
+        _ => {}
+    }
+}
+
+pub fn is_close(expected: &Value, actual: &Value, tolerance: f64) -> bool {
+    match (expected, actual) {
+        (Value::Float(expected), Value::Float(actual)) if expected.is_finite() => {
+            (expected - actual).abs() <= tolerance * expected.abs().max(1.0)
+        }
+        (Value::List(expected), Value::List(actual)) => {
+            expected.len() == actual.len()
+                && expected.iter().zip(actual).all(|(expected, actual)| is_close(expected, actual, tolerance))
+        }
+        _ => expected == actual,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::notation::parse;
+    use crate::model::types::NODE_VALUE;
+
+    #[test]
+    fn a_tolerance_is_absolute_or_relative_and_for_floats_only() {
+        let close = |expected, actual| is_close(&Value::Float(expected), &Value::Float(actual), 1e-6);
+        assert!(close(0.0, 9e-7) && close(1e9, 1e9 + 900.0) && close(f64::INFINITY, f64::INFINITY));
+        assert!(!close(0.0, 2e-6) && !close(1.0, f64::NAN) && !close(f64::INFINITY, f64::NEG_INFINITY));
+        assert!(!close(f64::INFINITY, 1e300) && !close(1e300, f64::INFINITY));
+        assert!(!is_close(&Value::Int(1_000_000_000), &Value::Int(1_000_000_001), 1e-6));
+        assert!(is_close(&Value::Float(0.0), &Value::Float(-0.0), 0.0));
+    }
+
+    #[test]
+    fn order_is_ignored_only_as_deep_as_asked() {
+        let grid = Type::vec(Type::vec(NODE_VALUE.clone()));
+        let same = |actual, unordered| {
+            matches(
+                parse("[[1,2],[3],[3]]").unwrap(),
+                parse(actual).unwrap(),
+                &grid,
+                Comparison { tolerance: 0.0, unordered },
+            )
+        };
+        assert!(same("[[3],[1,2],[3]]", 1) && same("[[3],[2,1],[3]]", 2));
+        assert!(!same("[[3],[1,2],[3]]", 0) && !same("[[3],[2,1],[3]]", 1) && !same("[[3],[1,2],[1,2]]", 2));
+    }
+}

@@ -1,0 +1,157 @@
+//! Builds one submission, runs it on every test, and scores it.
+
+use std::ops::ControlFlow;
+
+use super::disclose::{Disclosed, disclose, is_open};
+use super::outcome::Outcome;
+use super::referee::Referee;
+use super::runner::Runner;
+use super::{Case, Event, Fault, Job, Judge, parallel, request};
+use crate::language::{BuildRequest, Program};
+use crate::model::report::{GroupResult, SubmissionResult, Usage};
+use crate::model::score::score;
+use crate::model::verdict::Verdict;
+use crate::problem::Problem;
+use crate::sandbox::Cancel;
+
+const TIME_OUTS_BEFORE_SKIPPING: usize = 3;
+
+pub fn grade(
+    judge: &Judge,
+    job: &Job,
+    cancel: &Cancel,
+    events: &mut dyn FnMut(Event),
+) -> Result<SubmissionResult, Fault> {
+    let (problem, source) = (&*job.problem, &job.submission.source);
+    let examples_only = job.options.examples_only || problem.published;
+    events(Event::Building);
+    let built = judge.build(problem, source, cancel)?;
+    let suite = judge.suite(problem, examples_only, cancel)?;
+    let cases = &suite.cases;
+    let mut result =
+        SubmissionResult::new(&job.submission.author, &problem.slug, &source.path, problem.points, Verdict::Accepted);
+    (result.total, result.examples_only) = (cases.len(), examples_only);
+    result.reference = Usage::peak(cases.iter().filter_map(|case| case.reference));
+    match built {
+        Err(error) => {
+            (result.verdict, result.message, result.marks) = (Verdict::CompileError, Some(error.message), error.marks)
+        }
+        Ok(program) => {
+            events(Event::Running { total: cases.len() });
+            run_tests(judge, problem, &program, cases, cancel, &mut |case, mut outcome| {
+                if result.verdict == Verdict::Accepted || is_open(case, job) {
+                    trace_panic(judge, job, &case.input, &mut outcome, cancel)?;
+                }
+                let Disclosed { test, summary, mark } = disclose(case, outcome, job);
+                if result.verdict == Verdict::Accepted && test.verdict.is_failure() {
+                    (result.verdict, result.message, result.marks) =
+                        (test.verdict, summary, mark.into_iter().collect());
+                }
+                events(Event::Tested { test: test.clone() });
+                result.tests.push(test);
+                Ok(ControlFlow::Continue(()))
+            })?;
+        }
+    }
+    add_scores(&mut result, problem, cases);
+    Ok(result)
+}
+
+pub type OnOutcome<'a> = dyn FnMut(&Case, Outcome) -> Result<ControlFlow<()>, Fault> + 'a;
+
+/// Tests may run side by side, but they are counted in order, so that the outcome never depends on that.
+pub fn run_tests(
+    judge: &Judge,
+    problem: &Problem,
+    program: &Program,
+    cases: &[Case],
+    cancel: &Cancel,
+    on_outcome: &mut OnOutcome,
+) -> Result<(), Fault> {
+    let lanes_cancel = &cancel.part(None);
+    let lane = || {
+        let mut lane = Lane::new(judge, problem, program, lanes_cancel);
+        move |index: usize| {
+            lane.as_mut().map_err(|fault| fault.clone())?.test(&cases[index].input, &cases[index].expected)
+        }
+    };
+    let (mut time_outs, mut done, mut flow) = (0, 0, Ok(ControlFlow::Continue(())));
+    parallel::in_order(judge.settings.lanes, cases.len(), lane, |index, outcome: Result<Outcome, Fault>| {
+        done = index + 1;
+        time_outs += usize::from(outcome.as_ref().is_ok_and(|outcome| outcome.verdict == Verdict::TimeLimit));
+        flow = outcome.and_then(|outcome| on_outcome(&cases[index], outcome));
+        if matches!(flow, Ok(ControlFlow::Continue(()))) && time_outs < TIME_OUTS_BEFORE_SKIPPING {
+            return ControlFlow::Continue(());
+        }
+        lanes_cancel.cancel();
+        ControlFlow::Break(())
+    });
+    if flow?.is_continue() {
+        cases[done..].iter().try_for_each(|case| on_outcome(case, Outcome::blank(Verdict::Skipped, None)).map(drop))?;
+    }
+    Ok(())
+}
+
+/// What it takes to run tests one after another.
+pub struct Lane<'a> {
+    runner: Runner,
+    referee: Referee<'a>,
+    cancel: Cancel,
+}
+
+impl<'a> Lane<'a> {
+    pub fn new(judge: &Judge, problem: &'a Problem, program: &Program, cancel: &Cancel) -> Result<Self, Fault> {
+        let runner = Runner::new(program, problem.limits, cancel)?;
+        Ok(Self { runner, referee: Referee::new(judge, problem, cancel)?, cancel: cancel.clone() })
+    }
+
+    pub fn test(&mut self, input: &[u8], expected: &[u8]) -> Result<Outcome, Fault> {
+        if self.cancel.is_cancelled() {
+            return Err(Fault::Cancelled);
+        }
+        let mut outcome = self.runner.fresh(input, self.referee.answer_bytes(expected))?;
+        self.referee.rule((input, expected), &mut outcome)?;
+        Ok(outcome)
+    }
+}
+
+/// A panic inside the standard library, such as an overflow in `sum()`, does not know the student's line.
+/// Line tables would slow every build, so only now is the file built with them and run again.
+pub fn trace_panic(
+    judge: &Judge,
+    job: &Job,
+    input: &[u8],
+    outcome: &mut Outcome,
+    cancel: &Cancel,
+) -> Result<(), Fault> {
+    let Some(cause) = outcome.cause.as_mut().filter(|cause| cause.is_panic && cause.line.is_none()) else {
+        return Ok(());
+    };
+    let request = BuildRequest { trace_panics: true, ..request(&job.problem, &job.submission.source) };
+    if let Ok(program) = judge.build_request(&request, cancel)? {
+        let traced = Runner::new(&program, job.problem.limits.generous(), cancel)?.fresh(input, None)?;
+        cause.line = traced.cause.and_then(|traced| traced.line);
+    }
+    Ok(())
+}
+
+fn add_scores(result: &mut SubmissionResult, problem: &Problem, cases: &[Case]) {
+    let mut tallies = vec![(0, 0); problem.groups.len()];
+    for (index, case) in cases.iter().enumerate() {
+        let passed = result.tests.get(index).is_some_and(|test| test.verdict == Verdict::Accepted);
+        tallies[case.group].0 += usize::from(passed);
+        tallies[case.group].1 += 1;
+    }
+    result.passed = tallies.iter().map(|(passed, _)| passed).sum();
+    result.score = (!result.examples_only).then(|| score(problem.points, &problem.groups, &tallies));
+    let groups = problem.groups.iter().zip(tallies).filter(|(_, (_, total))| *total > 0);
+    result.groups = groups
+        .map(|(group, (passed, total))| GroupResult {
+            name: group.name.clone(),
+            weight: group.weight,
+            all_or_nothing: group.all_or_nothing,
+            passed,
+            total,
+        })
+        .collect();
+}

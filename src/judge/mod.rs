@@ -1,0 +1,224 @@
+//! Problem + Submission → Events → result. This is the only place where the stages below it meet.
+
+mod disclose;
+mod grade;
+mod outcome;
+pub mod parallel;
+mod referee;
+mod runner;
+mod self_test;
+mod suite;
+mod supply;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+pub use self_test::self_test;
+pub use suite::{Case, Suite};
+
+use crate::disk::cache::{Cache, CacheError, Key};
+use crate::language::{self, BuildRequest, Built, Compiler, Program};
+use crate::model::interface::{Part, Source};
+use crate::model::report::{SubmissionResult, TestResult};
+use crate::model::verdict::Verdict;
+use crate::problem::Problem;
+use crate::sandbox::{self, Cancel, Isolation};
+use crate::submission::Submission;
+
+/// All that decides a result, apart from the toolchain.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub problem: Arc<Problem>,
+    pub submission: Submission,
+    pub options: Options,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Options {
+    /// Show hidden tests in full.
+    pub reveal: bool,
+    pub examples_only: bool,
+}
+
+/// Progress, in order. Hidden tests are already hidden.
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Building,
+    Running { total: usize },
+    Tested { test: TestResult },
+}
+
+/// Why there is no verdict on the submission itself.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Fault {
+    #[error("cancelled")]
+    Cancelled,
+    /// The problem's files are wrong.
+    #[error("{0}")]
+    Problem(String),
+    /// The toolchain, the disk or the sandbox let us down.
+    #[error("{0}")]
+    Machine(String),
+}
+
+impl From<sandbox::Error> for Fault {
+    fn from(error: sandbox::Error) -> Self {
+        if matches!(error, sandbox::Error::Cancelled) { Self::Cancelled } else { Self::Machine(error.to_string()) }
+    }
+}
+
+impl From<language::Error> for Fault {
+    fn from(error: language::Error) -> Self {
+        match error {
+            language::Error::Sandbox(error) => error.into(),
+            error => Self::Machine(error.to_string()),
+        }
+    }
+}
+
+impl From<CacheError> for Fault {
+    fn from(error: CacheError) -> Self {
+        Self::Machine(error.to_string())
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Settings {
+    pub isolation: Isolation,
+    /// Reuse no earlier result. Builds are still reused.
+    pub fresh: bool,
+    /// How many tests of one submission may run at once.
+    pub lanes: usize,
+}
+
+struct Tools {
+    cache: Cache,
+    compiler: Compiler,
+    /// Covers the grader's own build, the toolchain and the isolation.
+    identity: Key,
+}
+
+type SuiteSlot = Arc<Mutex<Option<Result<Arc<Suite>, Fault>>>>;
+
+/// Cheap to make, and safe to share between threads.
+pub struct Judge {
+    settings: Settings,
+    tools: Result<Tools, Fault>,
+    suites: Mutex<HashMap<Key, SuiteSlot>>,
+}
+
+impl Judge {
+    /// A missing toolchain or cache shows as a fault of each job.
+    pub fn new(settings: Settings) -> Self {
+        let tools = || {
+            let cache = Cache::open()?;
+            let compiler = Compiler::new(cache.clone(), settings.isolation)?;
+            let grader = Key::new(env!("CARGO_PKG_VERSION")).with_file(&std::env::current_exe().unwrap_or_default());
+            Ok(Tools { identity: grader.with(compiler.identity()), cache, compiler })
+        };
+        Self { settings, tools: tools(), suites: Mutex::default() }
+    }
+
+    fn tools(&self) -> Result<&Tools, Fault> {
+        self.tools.as_ref().map_err(Fault::clone)
+    }
+
+    pub fn toolchain(&self) -> Result<&str, Fault> {
+        Ok(self.tools()?.compiler.version())
+    }
+
+    /// A failed submission is a result, and so is a fault, as `judge_error`. `None` means cancelled.
+    pub fn judge(&self, job: &Job, cancel: &Cancel, events: &mut dyn FnMut(Event)) -> Option<SubmissionResult> {
+        // Revealed results hold every input, which is too much to store.
+        let key = (!job.options.reveal).then(|| job_key("result", job));
+        match self.remembered(key, || grade::grade(self, job, cancel, events)) {
+            Ok(result) => Some(SubmissionResult { author: job.submission.author.clone(), ..result }),
+            Err(Fault::Cancelled) => None,
+            Err(fault) => Some(judge_error(&job.submission, &job.problem.slug, job.problem.points, fault.to_string())),
+        }
+    }
+
+    /// What `work` gave before under this key, or else what it gives now. Faults are never remembered.
+    fn remembered<T: Serialize + serde::de::DeserializeOwned>(
+        &self,
+        key: Option<Key>,
+        work: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let tools = self.tools()?;
+        let Some(key) = key.map(|key| key.with(tools.identity)) else { return work() };
+        if let Some(known) = (!self.settings.fresh).then(|| tools.cache.get_json(key)).flatten() {
+            return Ok(known);
+        }
+        let done = work()?;
+        let _a_full_disk_only_slows_the_next_run = tools.cache.put_json(key, &done);
+        Ok(done)
+    }
+
+    pub fn build(&self, problem: &Problem, source: &Source, cancel: &Cancel) -> Result<Built, Fault> {
+        self.build_request(&request(problem, source), cancel)
+    }
+
+    fn build_request(&self, request: &BuildRequest, cancel: &Cancel) -> Result<Built, Fault> {
+        Ok(self.tools()?.compiler.build(request, cancel)?)
+    }
+
+    /// Builds one of the problem's own files, whose compile errors are the problem's fault.
+    pub fn build_part(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        part: Part,
+        cancel: &Cancel,
+    ) -> Result<Program, Fault> {
+        let built = self.build_request(
+            &BuildRequest { part, limits: problem.limits.generous(), ..request(problem, source) },
+            cancel,
+        )?;
+        built.map_err(|error| Fault::Problem(format!("{} does not build:\n{}", source.path, error.message)))
+    }
+
+    /// The problem's tests with their answers. Threads that ask for the same one wait for the first.
+    pub fn suite(&self, problem: &Problem, examples_only: bool, cancel: &Cancel) -> Result<Arc<Suite>, Fault> {
+        let tools = self.tools()?;
+        let key = Key::new("suite").with(tools.identity).with(problem.digest).with([u8::from(examples_only)]);
+        let slot = self.suites.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = slot.clone() {
+            return known;
+        }
+        let stored = (!self.settings.fresh).then(|| Suite::from_bytes(&tools.cache.get(key)?)).flatten();
+        let suite = stored.map(Ok).unwrap_or_else(|| {
+            let suite = Suite::prepare(self, problem, examples_only, cancel)?;
+            let _a_full_disk_only_slows_the_next_run = tools.cache.put(key, &suite.to_bytes());
+            Ok(suite)
+        });
+        let suite = suite.map(Arc::new);
+        if matches!(suite, Ok(_) | Err(Fault::Problem(_))) {
+            *slot = Some(suite.clone());
+        }
+        suite
+    }
+}
+
+fn request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
+    BuildRequest {
+        source,
+        part: Part::Solution,
+        interface: &problem.interface,
+        limits: problem.limits,
+        trace_panics: false,
+    }
+}
+
+fn job_key(kind: &str, job: &Job) -> Key {
+    let Source { path, text } = &job.submission.source;
+    Key::new(kind).with(job.problem.digest).with(path).with(text).with(format!("{:?}", job.options))
+}
+
+pub fn judge_error(submission: &Submission, slug: &str, points: u32, message: String) -> SubmissionResult {
+    let result = SubmissionResult::new(&submission.author, slug, &submission.source.path, points, Verdict::JudgeError);
+    SubmissionResult { message: Some(message), ..result }
+}

@@ -1,0 +1,58 @@
+//! Does numbered pieces of work on several threads, and hands over the results in order.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+
+/// `worker` runs once on each thread and gives that thread's way to do a piece, which may hold state.
+/// `consume` runs on the calling thread; after it breaks, no further piece starts.
+pub fn in_order<T: Send, W: FnMut(usize) -> T>(
+    threads: usize,
+    pieces: usize,
+    worker: impl Fn() -> W + Sync,
+    mut consume: impl FnMut(usize, T) -> ControlFlow<()>,
+) {
+    if threads.min(pieces) <= 1 {
+        let mut work = worker();
+        let _ = (0..pieces).try_for_each(|index| consume(index, work(index)));
+        return;
+    }
+    let next = AtomicUsize::new(0);
+    std::thread::scope(|scope| {
+        let (sender, results) = mpsc::sync_channel(threads);
+        for sender in std::iter::repeat_n(sender, threads.min(pieces)) {
+            let (next, worker) = (&next, &worker);
+            scope.spawn(move || {
+                let mut work = worker();
+                let mut claimed =
+                    std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|index| *index < pieces);
+                let _consumer_has_stopped = claimed.try_for_each(|index| sender.send((index, work(index))));
+            });
+        }
+        let (mut early, mut due) = (BTreeMap::new(), 0);
+        for (index, result) in results {
+            early.insert(index, result);
+            while let Some(result) = early.remove(&due) {
+                if consume(due, result).is_break() {
+                    return;
+                }
+                due += 1;
+            }
+        }
+    });
+}
+
+pub fn map<I: Sync, T: Send>(threads: usize, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
+    let mut results = Vec::with_capacity(items.len());
+    in_order(
+        threads,
+        items.len(),
+        || |index| work(&items[index]),
+        |_, result| {
+            results.push(result);
+            ControlFlow::Continue(())
+        },
+    );
+    results
+}

@@ -1,0 +1,81 @@
+//! Runs one program on inputs: each in a fresh process, or many in one.
+
+use std::time::Duration;
+
+use super::outcome::Outcome;
+use super::{Fault, Judge};
+use crate::language::{Program, Reply, frame_inputs, parse_replies};
+use crate::model::interface::{Part, Source};
+use crate::model::limits::{Limits, MIB};
+use crate::problem::Problem;
+use crate::sandbox::{Budget, Cancel, Session};
+
+const MAX_REPLY_BYTES: u64 = 64 * MIB;
+
+pub struct Runner {
+    session: Session,
+    limits: Limits,
+    budget: Budget,
+    cancel: Cancel,
+}
+
+impl Runner {
+    pub fn new(program: &Program, limits: Limits, cancel: &Cancel) -> Result<Self, Fault> {
+        // Less than the memory limit, so that endless recursion is seen as a stack overflow.
+        Self::with_stack(program, limits, (limits.memory_mib * MIB / 4 * 3).min(1024 * MIB), cancel)
+    }
+
+    pub fn with_stack(program: &Program, limits: Limits, stack_bytes: u64, cancel: &Cancel) -> Result<Self, Fault> {
+        let (memory_bytes, output_bytes) = (limits.memory_mib * MIB, limits.output_mib * MIB);
+        let budget = Budget { time: limits.time(), memory_bytes, output_bytes, reply_bytes: MAX_REPLY_BYTES };
+        Ok(Self { session: program.start(stack_bytes, budget.time)?, limits, budget, cancel: cancel.clone() })
+    }
+
+    /// One test. With the length of the right answer, a far longer one is cut short.
+    pub fn fresh(&mut self, input: &[u8], answer_bytes: Option<usize>) -> Result<Outcome, Fault> {
+        let reply_bytes = answer_bytes.map_or(MAX_REPLY_BYTES, |bytes| MIB + 2 * bytes as u64);
+        let run = self.session.run(&frame_inputs([input]), Budget { reply_bytes, ..self.budget }, &self.cancel)?;
+        Ok(Outcome::of(&run, parse_replies(&run.reply).next(), &self.limits))
+    }
+
+    /// As many of the inputs as one process gets through in `time`, and always at least one.
+    /// An input is blamed for the end of the process only when it had the process to itself.
+    pub fn shared(&mut self, inputs: &[&[u8]], time: Duration) -> Result<Vec<Outcome>, Fault> {
+        let budget = Budget { time: time.min(self.budget.time), ..self.budget };
+        let run = self.session.run(&frame_inputs(inputs.iter().copied()), budget, &self.cancel)?;
+        let replies: Vec<Reply> = parse_replies(&run.reply).take(inputs.len()).collect();
+        if replies.is_empty() {
+            return Ok(vec![Outcome::of(&run, None, &self.limits)]);
+        }
+        Ok(replies.into_iter().map(Outcome::of_reply).collect())
+    }
+
+    /// Every input, in as few processes as it takes.
+    pub fn all(&mut self, inputs: &[&[u8]]) -> Result<Vec<Outcome>, Fault> {
+        let mut outcomes = Vec::with_capacity(inputs.len());
+        while outcomes.len() < inputs.len() {
+            outcomes.extend(self.shared(&inputs[outcomes.len()..], self.budget.time)?);
+        }
+        Ok(outcomes)
+    }
+}
+
+/// A running checker, validator or generator.
+pub struct Helper {
+    pub runner: Runner,
+    pub path: String,
+}
+
+impl Helper {
+    pub fn start(
+        judge: &Judge,
+        problem: &Problem,
+        source: Option<&Source>,
+        part: Part,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>, Fault> {
+        let Some(source) = source else { return Ok(None) };
+        let program = judge.build_part(problem, source, part, cancel)?;
+        Ok(Some(Self { runner: Runner::new(&program, problem.limits.generous(), cancel)?, path: source.path.clone() }))
+    }
+}

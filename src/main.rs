@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    gauntlet_judge::run_command_line()
+}

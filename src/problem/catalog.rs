@@ -1,0 +1,101 @@
+//! The problems of a workspace. Each is validated only when it is needed, so one broken problem stops no other.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use toml::de::DeTable;
+
+use super::document::Table;
+use super::load::trait_name;
+use super::{Files, MANIFEST, Problem, ProblemError};
+use crate::disk;
+use crate::model::interface::Identity;
+use crate::model::names;
+use crate::model::signature::{Kind, Signature};
+
+pub struct Entry {
+    pub identity: Identity,
+    pub folder: PathBuf,
+    /// As far as it can be read: a broken problem's results still say what was at stake.
+    pub points: u32,
+    files: Files,
+    problem: OnceLock<Result<Arc<Problem>, ProblemError>>,
+}
+
+impl Entry {
+    pub fn read(folder: PathBuf) -> Self {
+        let mut files = Files::in_folder(&folder);
+        let text = files.read(MANIFEST).ok().flatten().unwrap_or_default().to_owned();
+        // The keys needed here stand above the first table, and the tests below it may be long.
+        let head = DeTable::parse(text.split("\n[").next().unwrap_or_default()).ok();
+        let document = head.unwrap_or_else(|| DeTable::parse_recoverable(&text).0);
+        let root = Table { entries: document.get_ref(), span: None };
+        let written = root.text("signature").unwrap_or_default();
+        let definition = match written.parse::<Signature>().map(|signature| signature.kind) {
+            Ok(Kind::Function(function)) => Some(function.name),
+            Ok(Kind::Design(design)) => Some(design.name),
+            Err(_) => written.split('(').next().and_then(|start| start.split_whitespace().last()).map(str::to_owned),
+        };
+        let identity =
+            Identity { slug: files.slug.clone(), trait_name: trait_name(&files.slug, root.text("trait")), definition };
+        Self { identity, folder, points: root.integer("points").unwrap_or(100), files, problem: OnceLock::new() }
+    }
+
+    pub fn slug(&self) -> &str {
+        &self.identity.slug
+    }
+
+    pub fn problem(&self) -> Result<Arc<Problem>, ProblemError> {
+        self.problem.get_or_init(|| Problem::try_from(self.files.clone()).map(Arc::new)).clone()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LookupError {
+    #[error("there is no problem `{name}`; {suggestion}")]
+    Unknown { name: String, suggestion: String },
+    #[error("`{name}` could be any of {choices}; type more of the name")]
+    Ambiguous { name: String, choices: String },
+}
+
+/// Sorted by slug.
+pub struct Catalog(Vec<Entry>);
+
+impl Catalog {
+    pub fn read(folder: &Path) -> std::io::Result<Self> {
+        let mut folders = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let has_files =
+                ["problem.toml", "reference.rs"].iter().any(|name| entry.path().join(name).symlink_metadata().is_ok());
+            folders.extend((has_files && !disk::is_litter(&entry.file_name())).then(|| entry.path()));
+        }
+        folders.sort();
+        Ok(Self(folders.into_iter().map(Entry::read).collect()))
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.0
+    }
+
+    /// By slug, folder, or an unambiguous start of the slug, ignoring case and separators.
+    pub fn find(&self, name: &str) -> Result<&Entry, LookupError> {
+        let bare = name.trim_end_matches(MANIFEST).trim_end_matches('/');
+        let bare = bare.rsplit_once("problems/").map_or(bare, |(_, slug)| slug);
+        let slugs: Vec<_> = self.0.iter().map(Entry::slug).collect();
+        if let Some(index) = names::position(bare, &slugs) {
+            return Ok(&self.0[index]);
+        }
+        let started: Vec<_> =
+            self.0.iter().filter(|entry| names::fold(entry.slug()).starts_with(&names::fold(bare))).collect();
+        match started[..] {
+            [only] => Ok(only),
+            [] => Err(LookupError::Unknown { name: name.into(), suggestion: names::suggest(bare, &slugs) }),
+            _ => {
+                let choices = names::quoted(&started.iter().map(|entry| entry.slug()).collect::<Vec<_>>());
+                Err(LookupError::Ambiguous { name: name.into(), choices })
+            }
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Builds a [`Problem`] from its files, or reports all of its faults together.
+
+use toml::de::DeTable;
+
+use super::document::{Faults, Table};
+use super::tests_table::TestReader;
+use super::{DIFFICULTIES, Files, MANIFEST, Mistake, Problem, ProblemError, keys, rules, shape};
+use crate::model::constraints::Constraints;
+use crate::model::interface::{Comparison, Interface, RustOptions, Source};
+use crate::model::limits::Limits;
+use crate::model::names;
+use crate::model::score::{Group, MAX_GROUPS};
+use crate::model::signature::Signature;
+use crate::model::verdict::Verdict;
+
+const MAX_TESTS: usize = 5000;
+const MAX_FAULTS_SHOWN: usize = 30;
+
+impl TryFrom<Files> for Problem {
+    type Error = ProblemError;
+
+    fn try_from(mut files: Files) -> Result<Self, ProblemError> {
+        let (path, mut faults) = (files.shown(MANIFEST), Faults::default());
+        let text = match files.read(MANIFEST) {
+            Ok(Some(text)) => text.to_owned(),
+            Ok(None) => return Err(ProblemError(format!("error: {path} is missing; add it, or remove the folder"))),
+            Err(cause) => return Err(ProblemError(format!("error: {path}: {cause}"))),
+        };
+        let (document, syntax_errors) = DeTable::parse_recoverable(&text);
+        // What follows a syntax error is guesswork, so only the first on each line is shown, and nothing else.
+        for error in &syntax_errors {
+            faults.add(
+                error.span(),
+                format!("this is not valid TOML: {}", error.message()),
+                "check the quotes, brackets and commas here",
+            );
+        }
+        faults
+            .0
+            .dedup_by_key(|fault| fault.start().map(|start| text.get(..start).and_then(|before| before.rfind('\n'))));
+        let root = Table { entries: document.get_ref(), span: None };
+        match syntax_errors.is_empty().then(|| read(&root, &text, files, &mut faults)).flatten() {
+            Some(problem) if faults.0.is_empty() => Ok(problem),
+            _ => {
+                faults.0.sort_by_key(|fault| fault.start());
+                let mut shown: Vec<_> =
+                    faults.0.iter().take(MAX_FAULTS_SHOWN).map(|fault| fault.render(&path, &text)).collect();
+                let unshown = faults.0.len() - shown.len();
+                shown.extend((unshown > 0).then(|| format!("… and {}", names::count(unshown, "more error"))));
+                Err(ProblemError(shown.join("\n\n")))
+            }
+        }
+    }
+}
+
+pub fn trait_name(slug: &str, written: Option<String>) -> String {
+    let derived = names::camel_case(slug);
+    // A folder such as `3sum` must still give a name.
+    written.unwrap_or_else(|| if names::is_identifier(&derived) { derived } else { format!("Problem{derived}") })
+}
+
+fn read(root: &Table, text: &str, mut files: Files, faults: &mut Faults) -> Option<Problem> {
+    shape::check(root, keys::PROBLEM, faults);
+    if root.get("examples").is_none() {
+        faults.add(None, "there is no example", "add an [[examples]] table with an `input` and an `output`");
+    }
+    let groups = groups(root, faults);
+    let mistakes = root.tables("mistakes").iter().filter_map(|table| mistake(table, &mut files, faults)).collect();
+    let compare = root.table("compare");
+    let [reference, validator, generator, unnamed_checker] =
+        ["reference.rs", "validator.rs", "generator.rs", "checker.rs"].map(|name| {
+            files
+                .source(name)
+                .map_err(|cause| faults.add(None, format!("cannot use {name}: {cause}"), "correct that file"))
+                .ok()
+                .flatten()
+        });
+    let checker =
+        compare.as_ref().and_then(|compare| named_source(compare, "checker", &mut files, faults)).or(unnamed_checker);
+    let trait_name = trait_name(&files.slug, root.text("trait"));
+    if !names::is_identifier(&trait_name) || ["Solution", "ListNode", "TreeNode"].contains(&trait_name.as_str()) {
+        faults.add(
+            root.span_of("trait"),
+            format!("`{trait_name}` cannot be the trait's name"),
+            "set `trait` to a name in CamelCase",
+        );
+    }
+    let signature = root.text("signature")?.parse::<Signature>().map_err(|cause| {
+        faults.add(
+            root.span_of("signature"),
+            format!("in the signature, {cause}"),
+            "write it like \"fn sum(xs: Vec<i32>) -> i64\"",
+        );
+    });
+    let signature = signature.ok()?;
+
+    let faults_before = faults.0.len();
+    let constraints = rules::read(root.table("constraints"), &Constraints::default(), &signature, faults);
+    // A faulty constraint would otherwise be reported again as a missing one.
+    let has_generator = generator.is_some() || faults.0.len() > faults_before;
+    let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let mut reader = TestReader {
+        signature: &signature,
+        constraints: &constraints,
+        groups: &groups,
+        has_generator,
+        line_ends,
+        files: &mut files,
+        faults,
+    };
+    let (tests, generate) = (reader.written(root), reader.generated(root));
+    let (limits, rust) = (root.table("limits"), root.table("rust"));
+    let problem = Problem {
+        slug: files.slug.clone(),
+        title: root.text("title").unwrap_or_default(),
+        summary: root.text("summary"),
+        tags: root.texts("tags"),
+        difficulty: root.one_of("difficulty", &DIFFICULTIES).map(|index| DIFFICULTIES[index].into()),
+        points: root.integer("points").unwrap_or(100),
+        minutes: root.integer("minutes"),
+        statement: root.text("statement").unwrap_or_default(),
+        hints: root.texts("hints"),
+        editorial: root.text("editorial"),
+        limits: limits.as_ref().map(read_limits).unwrap_or_default(),
+        comparison: compare
+            .map(|compare| comparison(&compare, &signature, checker.is_some(), faults))
+            .unwrap_or_default(),
+        interface: Interface { trait_name, signature, rust: rust.as_ref().map(rust_options).unwrap_or_default() },
+        counterexamples: root.flag("counterexamples").unwrap_or(true),
+        published: root.flag("published").unwrap_or(false),
+        digest: files.digest(),
+        constraints,
+        groups,
+        tests,
+        generate,
+        mistakes,
+        reference,
+        checker,
+        validator,
+        generator,
+        files,
+    };
+    check_whole(&problem, root, faults);
+    Some(problem)
+}
+
+/// What no single key shows.
+fn check_whole(problem: &Problem, root: &Table, faults: &mut Faults) {
+    let written = || root.tables("examples").into_iter().chain(root.tables("tests"));
+    let mut unanswered = written()
+        .filter(|test| test.get("output").or(test.get("output_file")).is_none())
+        .chain(root.tables("generate"));
+    if let Some(test) = unanswered.next().filter(|_| problem.reference.is_none()) {
+        let help = format!("add {}, or give every test its `output`", problem.files.shown("reference.rs"));
+        faults.add(test.span, "this needs an answer, but there is no reference.rs", help);
+    }
+    if problem.tests.len() + problem.generate.iter().map(|block| block.count).sum::<usize>() > MAX_TESTS {
+        faults.add(None, format!("there are more than the limit of {MAX_TESTS} tests"), "lower a `count`");
+    }
+    if !faults.0.is_empty() {
+        return;
+    }
+    if problem.examples().next().is_none() {
+        faults.add(root.span_of("examples"), "there is no example", "add one with an `input` and an `output`");
+    }
+    let used = || problem.tests.iter().map(|test| test.group).chain(problem.generate.iter().map(|block| block.group));
+    for (index, table) in root.tables("groups").into_iter().enumerate() {
+        if !used().any(|group| group == index) {
+            faults.add(table.span_of("name"), "this group has no tests", "name it in a test's `group`, or remove it");
+        }
+    }
+}
+
+fn groups(root: &Table, faults: &mut Faults) -> Vec<Group> {
+    let read = |table: &Table| Group {
+        name: table.text("name").unwrap_or_default(),
+        weight: table.integer("weight").unwrap_or(1),
+        all_or_nothing: table.flag("all_or_nothing").unwrap_or(false),
+    };
+    let groups: Vec<_> = root.tables("groups").iter().map(read).collect();
+    let span = root.span_of("groups");
+    if groups.is_empty() {
+        return vec![Group { name: "tests".into(), weight: 1, all_or_nothing: false }];
+    } else if let Some(name) = names::first_repeated(groups.iter().map(|group| &group.name)) {
+        faults.add(span, format!("two groups are called `{name}`"), "rename one");
+    } else if groups.len() > MAX_GROUPS {
+        faults.add(span, format!("there are more than the limit of {MAX_GROUPS} groups"), "merge some");
+    } else if groups.iter().all(|group| group.weight == 0) {
+        faults.add(span, "every group has a weight of 0", "give one a share of the points");
+    }
+    groups
+}
+
+fn named_source(table: &Table, key: &str, files: &mut Files, faults: &mut Faults) -> Option<Source> {
+    let name = table.text(key)?;
+    let source = files.source(&name).and_then(|source| source.ok_or_else(|| "there is no such file".into()));
+    let help = "give the path of a Rust file, relative to problem.toml";
+    source.map_err(|cause| faults.add(table.span_of(key), format!("cannot use `{name}`: {cause}"), help)).ok()
+}
+
+fn mistake(table: &Table, files: &mut Files, faults: &mut Faults) -> Option<Mistake> {
+    let written = names::fold(&table.text("verdict").unwrap_or_default());
+    let verdict = Verdict::OF_MISTAKES.into_iter().find(|verdict| names::fold(verdict.label()) == written);
+    let source = named_source(table, "file", files, faults)?;
+    Some(Mistake { source, verdict: verdict.unwrap_or(Verdict::WrongAnswer), message: table.text("message") })
+}
+
+fn read_limits(table: &Table) -> Limits {
+    let default = Limits::default();
+    Limits {
+        time_ms: table.integer("time_ms").unwrap_or(default.time_ms),
+        memory_mib: table.integer("memory_mib").unwrap_or(default.memory_mib),
+        output_mib: table.integer("output_mib").unwrap_or(default.output_mib),
+        compile_ms: table.integer("compile_ms").unwrap_or(default.compile_ms),
+    }
+}
+
+fn rust_options(table: &Table) -> RustOptions {
+    let default = RustOptions::default();
+    RustOptions {
+        edition: table.integer("edition").or_else(|| table.text("edition")?.parse().ok()).unwrap_or(default.edition),
+        overflow_checks: table.flag("overflow_checks").unwrap_or(default.overflow_checks),
+    }
+}
+
+fn comparison(table: &Table, signature: &Signature, has_checker: bool, faults: &mut Faults) -> Comparison {
+    let comparison =
+        Comparison { tolerance: table.fraction("tolerance").unwrap_or(0.0), unordered: table.level("unordered") };
+    let levels = signature.output.levels() - usize::from(signature.design().is_some());
+    if comparison.unordered > levels - usize::from(signature.output.is_text()) {
+        let message = format!("the answer has fewer than {} of vectors", names::count(comparison.unordered, "level"));
+        faults.add(table.span_of("unordered"), message, "lower or remove `unordered`");
+    }
+    if has_checker && comparison != Comparison::default() {
+        faults.add(table.span.clone(), "a checker decides alone", "remove `tolerance` and `unordered`, or the checker");
+    }
+    comparison
+}

@@ -1,0 +1,118 @@
+//! Loads and validates problems. A [`Problem`] exists only when its files are valid.
+
+mod catalog;
+mod document;
+mod files;
+mod keys;
+mod load;
+mod rules;
+mod shape;
+mod tests_table;
+
+pub use catalog::{Catalog, Entry};
+pub use files::{Files, MANIFEST};
+
+use crate::disk::cache::Key;
+use crate::model::constraints::Constraints;
+use crate::model::interface::{Comparison, Interface, Source};
+use crate::model::limits::Limits;
+use crate::model::range::Range;
+use crate::model::score::Group;
+use crate::model::signature::Signature;
+use crate::model::value::{Input, Value};
+use crate::model::verdict::Verdict;
+
+pub const DIFFICULTIES: [&str; 3] = ["easy", "medium", "hard"];
+
+#[derive(Debug, serde::Deserialize)]
+#[serde(try_from = "Files")]
+pub struct Problem {
+    pub slug: String,
+    pub title: String,
+    pub summary: Option<String>,
+    pub tags: Vec<String>,
+    pub difficulty: Option<String>,
+    pub points: u32,
+    pub minutes: Option<u32>,
+    pub statement: String,
+    pub hints: Vec<String>,
+    pub editorial: Option<String>,
+    pub interface: Interface,
+    pub limits: Limits,
+    pub constraints: Constraints,
+    pub comparison: Comparison,
+    /// Never empty.
+    pub groups: Vec<Group>,
+    /// The examples come first.
+    pub tests: Vec<WrittenTest>,
+    pub generate: Vec<Generate>,
+    pub mistakes: Vec<Mistake>,
+    pub reference: Option<Source>,
+    pub checker: Option<Source>,
+    pub validator: Option<Source>,
+    pub generator: Option<Source>,
+    pub counterexamples: bool,
+    /// A students' copy, which has the examples only.
+    pub published: bool,
+    /// All that the problem was read from.
+    pub files: Files,
+    pub digest: Key,
+}
+
+impl Problem {
+    pub fn signature(&self) -> &Signature {
+        &self.interface.signature
+    }
+
+    pub fn examples(&self) -> impl Iterator<Item = &WrittenTest> {
+        self.tests.iter().filter(|test| !test.hidden)
+    }
+
+    /// A line of `problem.toml`, for a message.
+    pub fn place(&self, line: usize) -> String {
+        format!("{}:{line}", self.files.shown(MANIFEST))
+    }
+}
+
+/// A problem travels as its files, and is validated again on arrival.
+impl serde::Serialize for Problem {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.files.serialize(out)
+    }
+}
+
+#[derive(Debug)]
+pub struct WrittenTest {
+    pub name: String,
+    pub group: usize,
+    pub hidden: bool,
+    pub input: Input,
+    pub output: Option<Value>,
+    pub explanation: Option<String>,
+    pub line: usize,
+}
+
+#[derive(Debug)]
+pub struct Generate {
+    pub name: String,
+    pub group: usize,
+    pub count: usize,
+    pub seed: u64,
+    /// The problem's own, narrowed by the block's.
+    pub constraints: Constraints,
+    /// What `generator.rs` is asked for.
+    pub size: Option<Range>,
+    pub line: usize,
+}
+
+#[derive(Debug)]
+pub struct Mistake {
+    pub source: Source,
+    pub verdict: Verdict,
+    pub message: Option<String>,
+}
+
+/// Every fault of a problem, each with its file, line and next step.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct ProblemError(String);

@@ -1,0 +1,129 @@
+//! One run in full: its input, the two answers, what went wrong, and the prints.
+
+use super::diff::diff;
+use super::style::{self, Style, Tone};
+use super::values;
+use crate::compare;
+use crate::model::report::{Counterexample, Json, TestResult};
+use crate::model::value::Value;
+use crate::model::verdict::Verdict;
+use crate::problem::Problem;
+
+const LABEL_WIDTH: usize = 12;
+const PRINTED_LINES: usize = 10;
+
+pub struct Detail<'a> {
+    pub verdict: Verdict,
+    pub input: Option<&'a Json>,
+    pub expected: Option<&'a Json>,
+    pub actual: Option<&'a Json>,
+    pub message: Option<&'a str>,
+    pub printed: Option<&'a str>,
+}
+
+macro_rules! detail_of {
+    ($run:ident, $input:expr) => {
+        Detail {
+            verdict: $run.verdict,
+            input: $input,
+            expected: $run.expected.as_ref(),
+            actual: $run.actual.as_ref(),
+            message: $run.message.as_deref(),
+            printed: $run.printed.as_deref(),
+        }
+    };
+}
+
+impl<'a> From<&'a TestResult> for Detail<'a> {
+    fn from(test: &'a TestResult) -> Self {
+        detail_of!(test, test.input.as_ref())
+    }
+}
+
+impl<'a> From<&'a Counterexample> for Detail<'a> {
+    fn from(found: &'a Counterexample) -> Self {
+        detail_of!(found, Some(&found.input))
+    }
+}
+
+/// A label, with lines to its right.
+pub fn field(style: Style, label: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let labelled = lines.into_iter().enumerate().map(|(index, line)| {
+        let label = if index == 0 { label } else { "" };
+        let padding = " ".repeat((LABEL_WIDTH - 2).saturating_sub(label.len()));
+        format!("{}\n", format!("  {}{padding}{line}", style.paint(Tone::Faint, label)).trim_end())
+    });
+    labelled.collect()
+}
+
+pub fn prose_field(style: Style, label: &str, text: &str) -> String {
+    field(style, label, style.narrower(LABEL_WIDTH).wrap("", &style::block(text)).lines().map(str::to_owned))
+}
+
+impl Detail<'_> {
+    pub fn render(&self, style: Style, problem: Option<&Problem>, all_prints: bool) -> String {
+        let width = style.narrower(LABEL_WIDTH).width;
+        let input = self.input.map(|input| values::named_in_full(&input.named(), style.narrower(LABEL_WIDTH)));
+        let mut text = field(style, "input", input.unwrap_or_default());
+        match [self.expected, self.actual].map(|json| json.map(Json::value)) {
+            [Some(expected), Some(actual)] if self.verdict == Verdict::WrongAnswer => {
+                text += &self.answers(style, problem, expected, actual)
+            }
+            [expected, actual] => {
+                for (label, value) in [("expected", expected), ("actual", actual)] {
+                    text += &field(style, label, value.iter().flat_map(|value| values::lines(value, width)));
+                }
+            }
+        }
+        text += &prose_field(style, "error", self.message.unwrap_or_default());
+        text + &printed(style, self.printed.unwrap_or_default(), all_prints)
+    }
+
+    fn answers(&self, style: Style, problem: Option<&Problem>, mut expected: Value, mut actual: Value) -> String {
+        let comparison = problem.map(|problem| problem.comparison).unwrap_or_default();
+        let mut notes = Vec::new();
+        if let Some(signature) =
+            problem.map(Problem::signature).filter(|signature| comparison.unordered > 0 && signature.design().is_none())
+        {
+            [&mut expected, &mut actual]
+                .into_iter()
+                .for_each(|answer| compare::normalise(answer, &signature.output, comparison));
+            notes.push("any order is accepted, so both are shown sorted".to_owned());
+        }
+        if comparison.tolerance > 0.0 {
+            notes.push(format!("an error of {:e} is accepted", comparison.tolerance));
+        }
+        let mut diff = diff(style.narrower(LABEL_WIDTH), &expected, &actual, comparison.tolerance);
+        if problem.is_some_and(|problem| problem.checker.is_some()) {
+            (diff.pointer, diff.note) = (None, Some("the expected answer is only one of the right ones".into()));
+        }
+        notes.splice(0..0, diff.note);
+        notes.extend(problem.and_then(|problem| self.failing_call(problem, &expected, &actual)));
+        field(style, "expected", [diff.expected])
+            + &field(style, "actual", [diff.actual].into_iter().chain(diff.pointer))
+            + &prose_field(style, "", &notes.join("\n"))
+    }
+
+    /// In a design problem, the call whose reply is the first wrong one.
+    fn failing_call(&self, problem: &Problem, expected: &Value, actual: &Value) -> Option<String> {
+        problem.signature().design().filter(|_| problem.checker.is_none() && problem.comparison.unordered == 0)?;
+        let mut replies = expected.items().iter().zip(actual.items());
+        let at = replies
+            .position(|(expected, actual)| !compare::is_close(expected, actual, problem.comparison.tolerance))?;
+        let input = self.input?.named();
+        let Value::Text(name) = input.first()?.1.items().get(at)? else { return None };
+        let arguments: Vec<_> = input.get(1)?.1.items().get(at)?.items().iter().map(Value::brief).collect();
+        Some(format!("that is the reply to {name}({})", arguments.join(", ")))
+    }
+}
+
+pub fn printed(style: Style, printed: &str, in_full: bool) -> String {
+    let width = style.narrower(LABEL_WIDTH).width;
+    let mut lines: Vec<_> =
+        style::block(printed).lines().map(|line| if in_full { line.into() } else { style::cut(line, width) }).collect();
+    if !in_full && lines.len() > PRINTED_LINES {
+        let note = style.paint(Tone::Faint, &style::cut("… (--verbose shows more)", width));
+        lines.splice(PRINTED_LINES / 2..lines.len() - PRINTED_LINES / 2 + 1, [note]);
+    }
+    field(style, "printed", lines)
+}

@@ -1,0 +1,162 @@
+//! Markdown for the terminal.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::style::{self, Style, Tone};
+
+pub fn parser(markdown: &str) -> Parser<'_> {
+    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH)
+}
+
+#[derive(Default)]
+struct Writer {
+    done: String,
+    /// The paragraph so far.
+    text: String,
+    tones: Vec<Tone>,
+    /// For each open list, its next number, if it is numbered.
+    lists: Vec<Option<u64>>,
+    bullet: String,
+    quotes: usize,
+    links: Vec<String>,
+    is_code: bool,
+}
+
+pub fn render(style: Style, markdown: &str) -> String {
+    let mut writer = Writer::default();
+    parser(markdown).for_each(|event| writer.event(style, event));
+    writer.flush(style);
+    format!("{}\n", writer.done.trim_end())
+}
+
+impl Writer {
+    fn event(&mut self, style: Style, event: Event) {
+        match event {
+            Event::Text(text) if self.is_code => self.done += &style::indent(&style::block(&text), "    "),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                self.write(style, self.tones.last().copied(), &text)
+            }
+            Event::Code(code) => self.write(style, Some(Tone::Code), &format!("`{code}`")),
+            Event::InlineMath(maths) | Event::DisplayMath(maths) => {
+                self.write(style, Some(Tone::Code), &plain_maths(&maths))
+            }
+            Event::SoftBreak => self.text.push(' '),
+            Event::HardBreak => self.text.push('\n'),
+            Event::Start(tag) => self.start(style, tag),
+            Event::End(tag) => self.end(style, tag),
+            _ => {}
+        }
+    }
+
+    fn start(&mut self, style: Style, tag: Tag) {
+        match tag {
+            Tag::Strong | Tag::Emphasis | Tag::Heading { .. } | Tag::TableHead => self.tones.push(Tone::Strong),
+            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => self.links.push(dest_url.into_string()),
+            Tag::BlockQuote(_) => self.quotes += 1,
+            Tag::CodeBlock(_) => {
+                self.flush(style);
+                self.is_code = true;
+            }
+            Tag::List(first) => {
+                self.flush(style);
+                self.lists.push(first);
+            }
+            Tag::Item => {
+                self.bullet = match self.lists.last_mut() {
+                    Some(Some(number)) => format!("{}. ", std::mem::replace(number, *number + 1)),
+                    _ => "- ".into(),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, style: Style, tag: TagEnd) {
+        match tag {
+            TagEnd::Strong | TagEnd::Emphasis | TagEnd::Heading(_) | TagEnd::TableHead => drop(self.tones.pop()),
+            TagEnd::Link | TagEnd::Image => {
+                let address = self.links.pop().unwrap_or_default();
+                self.write(style, Some(Tone::Faint), &format!(" ({address})"));
+            }
+            TagEnd::BlockQuote(_) => self.quotes -= 1,
+            TagEnd::CodeBlock => self.is_code = false,
+            TagEnd::List(_) => drop(self.lists.pop()),
+            TagEnd::TableCell => self.text.push_str(" | "),
+            _ => {}
+        }
+        let ends_block = matches!(
+            tag,
+            TagEnd::Paragraph
+                | TagEnd::Heading(_)
+                | TagEnd::CodeBlock
+                | TagEnd::List(_)
+                | TagEnd::Table
+                | TagEnd::HtmlBlock
+        );
+        if ends_block || matches!(tag, TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) {
+            self.flush(style);
+        }
+        if ends_block && self.lists.is_empty() && !self.done.ends_with("\n\n") {
+            self.done.push('\n');
+        }
+    }
+
+    fn write(&mut self, style: Style, tone: Option<Tone>, text: &str) {
+        let text = style::line(&text.replace(['\n', '\t'], " "));
+        self.text += &tone.map_or(text.clone(), |tone| style.paint(tone, &text));
+    }
+
+    fn flush(&mut self, style: Style) {
+        let text = std::mem::take(&mut self.text);
+        if !text.is_empty() {
+            let depth = self.lists.len() - usize::from(!self.bullet.is_empty() && !self.lists.is_empty());
+            let lead = format!(
+                "{}{}{}",
+                "> ".repeat(self.quotes.min(8)),
+                "  ".repeat(depth.min(8)),
+                std::mem::take(&mut self.bullet)
+            );
+            self.done += &style.wrap(&lead, text.trim_end_matches(" | "));
+        }
+    }
+}
+
+fn plain_maths(maths: &str) -> String {
+    const SYMBOLS: [(&str, &str); 12] = [
+        ("\\left", ""),
+        ("\\right", ""),
+        ("\\leq", "≤"),
+        ("\\le", "≤"),
+        ("\\geq", "≥"),
+        ("\\ge", "≥"),
+        ("\\neq", "≠"),
+        ("\\times", "×"),
+        ("\\cdot", "·"),
+        ("\\ldots", "…"),
+        ("\\dots", "…"),
+        ("\\log", "log"),
+    ];
+    SYMBOLS.iter().fold(maths.to_owned(), |text, (command, symbol)| text.replace(command, symbol))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lays_out_paragraphs_lists_and_code() {
+        let markdown = "Walk **right** or\ndown until the very last cell, $n \\le 5$.\n\n1. one\n   - inner\n2. `two`\n\n```\nlet x;\n```\n\x1b[2J";
+        insta::assert_snapshot!(render(Style::new(false, 30), markdown), @r"
+        Walk right or down until the
+        very last cell, n ≤ 5.
+
+        1. one
+          - inner
+        2. `two`
+
+            let x;
+
+        \u{1b}[2J
+        ");
+    }
+}

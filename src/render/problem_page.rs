@@ -1,0 +1,128 @@
+//! One problem's page, and its data for JSON. Neither holds anything hidden.
+
+use serde::Serialize;
+
+use super::failure::field;
+use super::style::{self, Style, Tone};
+use super::{markdown, values};
+use crate::model::names;
+use crate::model::report::Json;
+use crate::problem::Problem;
+
+/// What a list says about a problem.
+#[derive(Serialize)]
+pub struct Card<'a> {
+    pub slug: &'a str,
+    pub title: &'a str,
+    pub summary: Option<&'a str>,
+    pub tags: &'a [String],
+    pub difficulty: Option<&'a str>,
+    pub points: u32,
+    pub minutes: Option<u32>,
+}
+
+impl<'a> Card<'a> {
+    pub fn of(problem: &'a Problem) -> Self {
+        let Problem { slug, title, summary, tags, difficulty, points, minutes, .. } = problem;
+        Self {
+            slug,
+            title,
+            summary: summary.as_deref(),
+            tags,
+            difficulty: difficulty.as_deref(),
+            points: *points,
+            minutes: *minutes,
+        }
+    }
+
+    /// `30 points ~30 min`
+    pub fn worth(&self) -> String {
+        let minutes = self.minutes.map(|minutes| format!(" ~{minutes} min")).unwrap_or_default();
+        format!("{}{minutes}", names::count(self.points as usize, "point"))
+    }
+}
+
+#[derive(Serialize)]
+pub struct Example<'a> {
+    pub input: Json,
+    pub output: Option<Json>,
+    pub explanation: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct Page<'a> {
+    #[serde(flatten)]
+    pub card: Card<'a>,
+    pub statement: &'a str,
+    pub signature: String,
+    #[serde(rename = "trait")]
+    pub trait_name: &'a str,
+    pub constraints: Vec<String>,
+    pub time_ms: u64,
+    pub memory_mib: u64,
+    pub examples: Vec<Example<'a>>,
+    pub hint_count: usize,
+    pub starter: String,
+}
+
+impl<'a> Page<'a> {
+    /// `outputs` has the answer to each example, as far as it is known.
+    pub fn of(problem: &'a Problem, outputs: Vec<Option<Json>>) -> Self {
+        let signature = problem.signature();
+        let examples = problem.examples().zip(outputs).map(|(example, output)| Example {
+            input: Json::of_named(&signature.present_input(example.input.clone())),
+            output,
+            explanation: example.explanation.as_deref(),
+        });
+        let mut constraints = problem.constraints.describe(signature);
+        let comparison = problem.comparison;
+        constraints.extend((comparison.unordered > 0).then(|| "the answer may be in any order".into()));
+        constraints.extend(
+            (comparison.tolerance > 0.0)
+                .then(|| format!("an absolute or relative error of {:e} is accepted", comparison.tolerance)),
+        );
+        Self {
+            card: Card::of(problem),
+            statement: &problem.statement,
+            signature: signature.to_string(),
+            trait_name: &problem.interface.trait_name,
+            constraints,
+            time_ms: problem.limits.time_ms,
+            memory_mib: problem.limits.memory_mib,
+            examples: examples.collect(),
+            hint_count: problem.hints.len(),
+            starter: crate::language::starter(&problem.interface),
+        }
+    }
+
+    pub fn render(&self, style: Style) -> String {
+        let heading = |title: &str| style.wrap("", &style.paint(Tone::Strong, &style::line(title)));
+        let card = &self.card;
+        let tags = (!card.tags.is_empty()).then(|| card.tags.join(", "));
+        let facts: Vec<_> = card.difficulty.map(str::to_owned).into_iter().chain([card.worth()]).chain(tags).collect();
+        let mut sections = vec![
+            heading(card.title)
+                + &style.wrap("", &style::block(card.summary.unwrap_or_default()))
+                + &style.wrap("", &style.paint(Tone::Faint, &style::line(&facts.join(" · ")))),
+            markdown::render(style, self.statement),
+        ];
+        let limits = format!("{} ms of CPU time and {} MiB of memory for each test", self.time_ms, self.memory_mib);
+        let constraints =
+            self.constraints.iter().chain([&limits]).map(|constraint| style.wrap("  - ", &style::line(constraint)));
+        sections.push(heading("Constraints") + &constraints.collect::<String>());
+        let inner = style.narrower(12);
+        sections.extend(self.examples.iter().enumerate().map(|(index, example)| {
+            let explanation = example.explanation.map(|text| markdown::render(inner, text)).unwrap_or_default();
+            heading(&format!("Example {}", index + 1))
+                + &field(style, "input", values::named_in_full(&example.input.named(), inner))
+                + &field(
+                    style,
+                    "output",
+                    example.output.iter().flat_map(|output| values::in_full(&output.value(), inner)),
+                )
+                + &field(style, "why", explanation.lines().map(str::to_owned))
+        }));
+        sections.push(heading("Your solution") + &style::indent(&style::block(&self.starter), "  "));
+        sections.join("\n")
+    }
+}

@@ -1,0 +1,155 @@
+//! A folder with `problems/` and `submissions/`: finds its files, and pairs each with its problem.
+
+mod bundled;
+
+use std::path::{Path, PathBuf};
+
+pub use bundled::init;
+
+use crate::judge::{Event, Job, Judge, Options, Settings, judge_error};
+use crate::language;
+use crate::model::report::{SubmissionResult, Unmatched};
+use crate::problem::{Catalog, Entry};
+use crate::sandbox::{self, Cancel, Isolation};
+use crate::submission::{Candidate, Found, Submission, discover, match_problem};
+
+/// Why a workspace could not be opened, or a file not judged. A failed submission is not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No folder at or above this one holds `problems/`.
+    #[error("there is no workspace at or above {}. Make one with `gauntlet init`, or name one with `-C DIR`", .0.display())]
+    NotFound(PathBuf),
+    /// A file or folder cannot be read.
+    #[error("cannot read {}: {}. Check the path", .0.display(), .1)]
+    Unreadable(PathBuf, std::io::Error),
+    /// The file is not a submission for any one problem.
+    #[error("cannot judge {}: {}", .0.path, .0.reason)]
+    Unmatched(Unmatched),
+    /// This machine cannot isolate submissions.
+    #[error("the sandbox is not available ({0}). To run the code without it, if you trust it, pass --no-sandbox")]
+    NoSandbox(String),
+}
+
+/// A folder of problems and submissions.
+pub struct Workspace {
+    root: PathBuf,
+    catalog: Catalog,
+}
+
+impl Workspace {
+    /// Opens the workspace that holds `folder`, looking upward from it.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let start = resolve(folder.as_ref())?;
+        // A student's folder may be called `problems` too, so a workspace that holds this one among its submissions wins.
+        let roots: Vec<_> = start.ancestors().filter(|folder| folder.join("problems").is_dir()).collect();
+        let holds = |outer: &&Path| roots[0].starts_with(outer.join("submissions"));
+        let root = roots
+            .iter()
+            .copied()
+            .rfind(holds)
+            .or(roots.first().copied())
+            .ok_or_else(|| Error::NotFound(start.clone()))?;
+        let problems = root.join("problems");
+        let catalog = Catalog::read(&problems).map_err(|error| Error::Unreadable(problems, error))?;
+        Ok(Self { root: root.into(), catalog })
+    }
+
+    /// The folder that holds `problems/`.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Judges one file in the sandbox, with hidden tests kept hidden. A relative path starts at the root.
+    pub fn judge(&self, file: impl AsRef<Path>) -> Result<SubmissionResult, Error> {
+        if let Some(reason) = sandbox::unavailable() {
+            return Err(Error::NoSandbox(reason));
+        }
+        let candidate = Candidate::new(resolve(&self.root.join(file))?, &self.root, &self.root.join("submissions"), "");
+        let assignment = self.assign(&candidate, None).map_err(Error::Unmatched)?;
+        let judge = Judge::new(Settings { isolation: Isolation::Full, fresh: false, lanes: 1 });
+        Ok(assignment.judge_to_the_end(&judge, Options::default()))
+    }
+
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    pub(crate) fn submissions_folder(&self) -> PathBuf {
+        self.root.join("submissions")
+    }
+
+    /// The source files at a path. A lone file outside `submissions/` is `owner`'s.
+    pub(crate) fn find(&self, path: &Path, owner: &str) -> Result<Found, Error> {
+        let path = resolve(path)?;
+        if path.is_dir() {
+            return Ok(discover(&path, language::EXTENSION, &self.root));
+        }
+        let candidate = Candidate::new(path, &self.root, &self.submissions_folder(), owner);
+        Ok(Found { candidates: vec![candidate], unmatched: Vec::new() })
+    }
+
+    pub(crate) fn submissions(&self) -> Found {
+        self.find(&self.submissions_folder(), "").unwrap_or_default()
+    }
+
+    /// Reads a file and pairs it with `problem`, or else with the problem that it answers.
+    pub(crate) fn assign<'a>(
+        &'a self,
+        candidate: &Candidate,
+        problem: Option<&'a Entry>,
+    ) -> Result<Assignment<'a>, Unmatched> {
+        let submission = candidate.read()?;
+        let entry = match problem {
+            Some(entry) => entry,
+            None => self.problem_of(&submission).map_err(|reason| candidate.unmatched(reason))?,
+        };
+        Ok(Assignment { entry, submission })
+    }
+
+    pub(crate) fn problem_of(&self, submission: &Submission) -> Result<&Entry, String> {
+        let entries = self.catalog.entries();
+        let identities: Vec<_> = entries.iter().map(|entry| &entry.identity).collect();
+        let index = match_problem(&language::clues(&submission.source.text), &submission.source.path, &identities)?;
+        Ok(&entries[index])
+    }
+}
+
+fn resolve(path: &Path) -> Result<PathBuf, Error> {
+    path.canonicalize().map_err(|error| Error::Unreadable(path.into(), error))
+}
+
+/// A submission and its problem, which may yet prove to be broken.
+#[derive(Clone)]
+pub(crate) struct Assignment<'a> {
+    pub entry: &'a Entry,
+    pub submission: Submission,
+}
+
+impl Assignment<'_> {
+    pub fn job(&self, options: Options) -> Result<Job, crate::problem::ProblemError> {
+        Ok(Job { problem: self.entry.problem()?, submission: self.submission.clone(), options })
+    }
+
+    /// `None` means cancelled.
+    pub fn judge(
+        &self,
+        judge: &Judge,
+        options: Options,
+        cancel: &Cancel,
+        events: &mut dyn FnMut(Event),
+    ) -> Option<SubmissionResult> {
+        match self.job(options) {
+            Ok(job) => judge.judge(&job, cancel, events),
+            Err(error) => Some(self.fault(error.to_string())),
+        }
+    }
+
+    pub fn judge_to_the_end(&self, judge: &Judge, options: Options) -> SubmissionResult {
+        self.judge(judge, options, &Cancel::default(), &mut drop).unwrap_or_else(|| self.fault("cancelled".into()))
+    }
+
+    fn fault(&self, message: String) -> SubmissionResult {
+        judge_error(&self.submission, self.entry.slug(), self.entry.points, message)
+    }
+}
