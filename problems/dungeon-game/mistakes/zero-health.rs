@@ -1,0 +1,14 @@
+// Treats 0 health as alive.
+impl DungeonGame for Solution {
+    fn min_initial_health(dungeon: Vec<Vec<i32>>) -> i32 {
+        let cols = dungeon[0].len();
+        let mut need = vec![i32::MAX; cols + 1];
+        need[cols - 1] = 0;
+        for row in dungeon.iter().rev() {
+            for c in (0..cols).rev() {
+                need[c] = (need[c].min(need[c + 1]) - row[c]).max(0);
+            }
+        }
+        need[0].max(1)
+    }
+}
