@@ -1,0 +1,14 @@
+// The shape that practice sites use works unchanged.
+impl Solution {
+    pub fn calculate_minimum_hp(dungeon: Vec<Vec<i32>>) -> i32 {
+        let cols = dungeon[0].len();
+        let mut need = vec![i32::MAX; cols + 1];
+        need[cols - 1] = 1;
+        for row in dungeon.iter().rev() {
+            for c in (0..cols).rev() {
+                need[c] = (need[c].min(need[c + 1]) - row[c]).max(1);
+            }
+        }
+        need[0]
+    }
+}
