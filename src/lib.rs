@@ -12,6 +12,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod authoring;
 mod cases;
 mod cli;
 mod compare;

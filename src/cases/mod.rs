@@ -7,7 +7,10 @@ mod generate;
 mod palette;
 mod plan;
 mod random;
+mod repair;
+mod shrink;
 mod trees;
 
 pub use generate::generate;
 pub use plan::Plan;
+pub use shrink::smaller;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use super::{grade, init, problems, test};
+use super::{authoring, grade, init, problems, test};
 
 const EXIT_CODES: &str = "Exit codes:
   0  done; for `test`, all accepted
@@ -35,6 +35,16 @@ pub enum Command {
     Test(test::Arguments),
     /// Grade many submissions, with a total for each author
     Grade(grade::Arguments),
+    /// Scaffold a problem from its signature
+    New(authoring::NewArguments),
+    /// Check problems: their tests, their reference and their mistakes
+    Verify(authoring::VerifyArguments),
+    /// Find the tests that a problem lacks
+    Harden(authoring::HardenArguments),
+    /// Write the students' workspace, with nothing hidden in it
+    Publish(authoring::PublishArguments),
+    /// Print the JSON Schema of problem.toml
+    Schema,
     /// Check the toolchain, and say which protections are active
     Doctor,
 }

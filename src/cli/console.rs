@@ -69,6 +69,13 @@ impl Console {
         let _nowhere_left_to_report = writeln!(io::stderr(), "{label} {}", style::block(message));
     }
 
+    /// A message on stderr, for work of unknown length. It shows only on a terminal, and disappears when dropped.
+    pub fn waiting(self, message: String) -> ProgressBar {
+        let spinner = self.progress("", 0).with_style(ProgressStyle::default_spinner());
+        spinner.set_message(message);
+        spinner
+    }
+
     /// A bar on stderr. It shows only on a terminal, and disappears when dropped.
     pub fn progress(self, message: &'static str, steps: usize) -> ProgressBar {
         let look = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} ")

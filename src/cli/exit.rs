@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 
 use super::console::OutputError;
+use crate::authoring;
 use crate::disk::write::WriteError;
 use crate::judge::Fault;
 use crate::workspace;
@@ -22,9 +23,15 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 pub fn for_error(error: &anyhow::Error) -> Exit {
     let lacks_sandbox = matches!(error.downcast_ref(), Some(workspace::Error::NoSandbox(_)));
+    let stops_authoring = matches!(error.downcast_ref(), Some(authoring::Error::Fault(_) | authoring::Error::Write(_)));
     if is_closed_pipe(error) {
         Exit::Done
-    } else if lacks_sandbox || error.is::<Fault>() || error.is::<WriteError>() || error.is::<OutputError>() {
+    } else if lacks_sandbox
+        || stops_authoring
+        || error.is::<Fault>()
+        || error.is::<WriteError>()
+        || error.is::<OutputError>()
+    {
         Exit::Broken
     } else {
         Exit::BadInput

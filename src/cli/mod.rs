@@ -1,6 +1,7 @@
 //! The command line: the only code that prints.
 
 mod args;
+mod authoring;
 mod console;
 mod context;
 mod doctor;
@@ -40,6 +41,11 @@ fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Show(arguments) => problems::show(context, &arguments),
         Command::Test(arguments) => test::run(context, &arguments),
         Command::Grade(arguments) => grade::run(context, &arguments),
+        Command::New(arguments) => authoring::new(context, &arguments),
+        Command::Verify(arguments) => authoring::verify(context, &arguments),
+        Command::Harden(arguments) => authoring::harden(context, &arguments),
+        Command::Publish(arguments) => authoring::publish(context, &arguments),
+        Command::Schema => Ok(context.console.print(&crate::problem::schema()).map(|()| Exit::Done)?),
         Command::Doctor => doctor::run(context),
     }
 }

@@ -1,11 +1,13 @@
 //! Problem + Submission → Events → result. This is the only place where the stages below it meet.
 
+mod arena;
 mod disclose;
 mod grade;
 mod outcome;
 pub mod parallel;
 mod referee;
 mod runner;
+mod search;
 mod self_test;
 mod suite;
 mod supply;
@@ -15,6 +17,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+pub use arena::{Arena, Probe, unsearchable};
+pub use disclose::{show_input, show_output};
+pub use grade::Lane;
+pub use search::{Effort, Hunt};
 pub use self_test::self_test;
 pub use suite::{Case, Suite};
 
@@ -132,13 +138,23 @@ impl Judge {
 
     /// A failed submission is a result, and so is a fault, as `judge_error`. `None` means cancelled.
     pub fn judge(&self, job: &Job, cancel: &Cancel, events: &mut dyn FnMut(Event)) -> Option<SubmissionResult> {
-        // Revealed results hold every input, which is too much to store.
-        let key = (!job.options.reveal).then(|| job_key("result", job));
-        match self.remembered(key, || grade::grade(self, job, cancel, events)) {
-            Ok(result) => Some(SubmissionResult { author: job.submission.author.clone(), ..result }),
+        match self.try_judge(job, cancel, events) {
+            Ok(result) => Some(result),
             Err(Fault::Cancelled) => None,
             Err(fault) => Some(judge_error(&job.submission, &job.problem.slug, job.problem.points, fault.to_string())),
         }
+    }
+
+    pub fn try_judge(
+        &self,
+        job: &Job,
+        cancel: &Cancel,
+        events: &mut dyn FnMut(Event),
+    ) -> Result<SubmissionResult, Fault> {
+        // Revealed results hold every input, which is too much to store.
+        let key = (!job.options.reveal).then(|| job_key("result", job));
+        let result = self.remembered(key, || grade::grade(self, job, cancel, events))?;
+        Ok(SubmissionResult { author: job.submission.author.clone(), ..result })
     }
 
     /// What `work` gave before under this key, or else what it gives now. Faults are never remembered.
@@ -216,6 +232,19 @@ fn request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
 fn job_key(kind: &str, job: &Job) -> Key {
     let Source { path, text } = &job.submission.source;
     Key::new(kind).with(job.problem.digest).with(path).with(text).with(format!("{:?}", job.options))
+}
+
+impl Job {
+    /// One of the problem's own files, judged like a submission.
+    pub fn of_own_file(problem: &Arc<Problem>, source: &Source) -> Self {
+        let submission = Submission { author: String::new(), source: source.clone() };
+        Self { problem: problem.clone(), submission, options: Options::default() }
+    }
+}
+
+/// The file that a student starts from.
+pub fn starter(problem: &Problem) -> String {
+    problem.starter.as_ref().map_or_else(|| language::starter(&problem.interface), |starter| starter.text.clone())
 }
 
 pub fn judge_error(submission: &Submission, slug: &str, points: u32, message: String) -> SubmissionResult {

@@ -62,3 +62,12 @@ pub struct Identity {
     /// The function, or the type of a design problem.
     pub definition: Option<String>,
 }
+
+/// A solution with one slip made in it.
+#[derive(Debug, Clone)]
+pub struct Mutant {
+    pub text: String,
+    pub line: usize,
+    pub column: usize,
+    pub change: String,
+}

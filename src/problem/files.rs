@@ -63,6 +63,13 @@ impl Files {
         Ok(self.read(name)?.map(|text| Source { path, text: text.into() }))
     }
 
+    /// The same files, with one replaced.
+    pub fn with(&self, name: &str, text: String) -> Self {
+        let mut files = self.clone();
+        files.texts.insert(name.into(), text);
+        files
+    }
+
     pub fn digest(&self) -> Key {
         self.texts.iter().fold(Key::new("problem").with(&self.slug), |key, (name, text)| key.with(name).with(text))
     }

@@ -67,8 +67,8 @@ fn read(root: &Table, text: &str, mut files: Files, faults: &mut Faults) -> Opti
     let groups = groups(root, faults);
     let mistakes = root.tables("mistakes").iter().filter_map(|table| mistake(table, &mut files, faults)).collect();
     let compare = root.table("compare");
-    let [reference, validator, generator, unnamed_checker] =
-        ["reference.rs", "validator.rs", "generator.rs", "checker.rs"].map(|name| {
+    let [reference, validator, generator, starter, unnamed_checker] =
+        ["reference.rs", "validator.rs", "generator.rs", "starter.rs", "checker.rs"].map(|name| {
             files
                 .source(name)
                 .map_err(|cause| faults.add(None, format!("cannot use {name}: {cause}"), "correct that file"))
@@ -138,6 +138,7 @@ fn read(root: &Table, text: &str, mut files: Files, faults: &mut Faults) -> Opti
         checker,
         validator,
         generator,
+        starter,
         files,
     };
     check_whole(&problem, root, faults);

@@ -6,11 +6,14 @@ mod files;
 mod keys;
 mod load;
 mod rules;
+mod schema;
 mod shape;
 mod tests_table;
 
 pub use catalog::{Catalog, Entry};
 pub use files::{Files, MANIFEST};
+pub use load::trait_name;
+pub use schema::{SCHEMA_FILE, schema};
 
 use crate::disk::cache::Key;
 use crate::model::constraints::Constraints;
@@ -51,6 +54,8 @@ pub struct Problem {
     pub checker: Option<Source>,
     pub validator: Option<Source>,
     pub generator: Option<Source>,
+    /// Replaces the starter that the signature gives.
+    pub starter: Option<Source>,
     pub counterexamples: bool,
     /// A students' copy, which has the examples only.
     pub published: bool,
@@ -66,6 +71,12 @@ impl Problem {
 
     pub fn examples(&self) -> impl Iterator<Item = &WrittenTest> {
         self.tests.iter().filter(|test| !test.hidden)
+    }
+
+    /// The `size` of the block that asks the generator for the largest inputs.
+    pub fn widest_size(&self) -> Option<&Range> {
+        let sizes = self.generate.iter().filter_map(|block| block.size.as_ref());
+        sizes.max_by_key(|size| size.constant().map(|size| size.ints().1))
     }
 
     /// A line of `problem.toml`, for a message.

@@ -1,11 +1,31 @@
 //! Markdown for the terminal.
 
+use std::path::Component;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::style::{self, Style, Tone};
 
 pub fn parser(markdown: &str) -> Parser<'_> {
     Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH)
+}
+
+const IMAGE_KINDS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "svg", "webp"];
+
+/// Whether an address names an image file inside the problem's folder.
+pub fn is_local_image(address: &str) -> bool {
+    let path = std::path::Path::new(address);
+    let is_inside = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        && !address.contains(':');
+    is_inside && path.extension().is_some_and(|end| IMAGE_KINDS.iter().any(|kind| end.eq_ignore_ascii_case(kind)))
+}
+
+pub fn local_images(markdown: &str) -> Vec<String> {
+    let addresses = parser(markdown).filter_map(|event| match event {
+        Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.into_string()),
+        _ => None,
+    });
+    addresses.filter(|address| is_local_image(address)).collect()
 }
 
 #[derive(Default)]

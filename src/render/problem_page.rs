@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::failure::field;
 use super::style::{self, Style, Tone};
 use super::{markdown, values};
+use crate::judge::starter;
 use crate::model::names;
 use crate::model::report::Json;
 use crate::problem::Problem;
@@ -91,7 +92,7 @@ impl<'a> Page<'a> {
             memory_mib: problem.limits.memory_mib,
             examples: examples.collect(),
             hint_count: problem.hints.len(),
-            starter: crate::language::starter(&problem.interface),
+            starter: starter(problem),
         }
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::disk::write::{self, WriteError};
+use crate::problem::{SCHEMA_FILE, schema};
 
 /// Named one by one, so that what users add to a checkout never becomes part of the grader's build.
 #[rustfmt::skip]
@@ -40,6 +41,7 @@ pub fn init(folder: &Path) -> Result<Written, WriteError> {
             }
         }
     }
+    create(&folder.join("problems").join(SCHEMA_FILE), schema().as_bytes())?;
     create(&folder.join(".gitignore"), b"/.gauntlet/\n")?;
     Ok(written)
 }

@@ -4,6 +4,7 @@ mod compiler;
 mod diagnostics;
 mod entry;
 mod glue;
+mod mutate;
 mod outline;
 mod starter;
 mod support;
@@ -22,5 +23,6 @@ mod runtime;
 mod tree_node;
 
 pub use compiler::Compiler;
+pub use mutate::mutants;
 pub use outline::clues;
 pub use starter::starter;

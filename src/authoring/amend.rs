@@ -1,0 +1,114 @@
+//! Adds tests to `problem.toml`, leaving its comments and layout as they are.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use toml_edit::{Item, Value};
+
+use super::{Error, toml_text};
+use crate::disk::{text, write};
+use crate::judge::{Fault, Probe};
+use crate::model::wire;
+use crate::problem::{MANIFEST, Problem};
+
+pub struct NewTest {
+    pub name: String,
+    pub probe: Probe,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub seed: u64,
+    pub count: u64,
+}
+
+pub struct Amendment {
+    pub tests: Vec<NewTest>,
+    pub block: Option<Block>,
+}
+
+impl Amendment {
+    /// Each new table's array, and its text.
+    fn tables(&self, problem: &Problem) -> Vec<(&'static str, String)> {
+        let signature = problem.signature();
+        // The group where a failure costs most.
+        let group = problem
+            .groups
+            .iter()
+            .max_by_key(|group| (group.all_or_nothing, group.weight))
+            .filter(|_| problem.groups.len() > 1);
+        let group = group.map(|group| format!("group = {}\n", toml_text::string(&group.name))).unwrap_or_default();
+        let tests = self.tests.iter().filter_map(|test| {
+            let input = toml_text::input(signature.decode_input(&test.probe.input)?, signature);
+            let output = signature.present_output(wire::decode(&test.probe.expected, &signature.output)?);
+            let (name, output) = (&test.name, toml_text::value(&output, Some(&signature.output)));
+            let reason = crate::render::style::line(&test.reason);
+            Some((
+                "tests",
+                format!(
+                    "\n# Rejects {reason}\n[[tests]]\nname = \"{name}\"\n{group}input = {input}\noutput = {output}\n"
+                ),
+            ))
+        });
+        let block = self.block.map(|Block { seed, count }| {
+            let size = problem.widest_size().map(|size| format!("size = \"{}\"\n", size.text())).unwrap_or_default();
+            let name = if problem.generate.is_empty() { "varied".into() } else { format!("varied (seed {seed})") };
+            ("generate", format!("\n[[generate]]\nname = \"{name}\"\n{group}count = {count}\nseed = {seed}\n{size}"))
+        });
+        tests.chain(block).collect()
+    }
+
+    pub fn text(&self, problem: &Problem) -> String {
+        self.tables(problem).into_iter().map(|(_, text)| text).collect()
+    }
+
+    fn manifest(&self, problem: &Problem) -> Result<String, Error> {
+        let mut manifest = problem.files.text(MANIFEST).unwrap_or_default().to_owned();
+        for (array, table) in self.tables(problem) {
+            let mut document = toml_text::parse(&manifest, problem)?;
+            // An array that was written inline cannot be continued by a [[table]].
+            if let Some(inline) = document.get_mut(array).and_then(Item::as_array_mut) {
+                let added =
+                    toml_text::parse(&table, problem)?.remove(array).and_then(|tables| tables.into_value().ok());
+                inline.extend(added.iter().filter_map(Value::as_array).flatten().cloned());
+                manifest = document.to_string();
+            } else {
+                manifest += if manifest.ends_with('\n') { "" } else { "\n" };
+                manifest += &table;
+            }
+        }
+        Ok(manifest)
+    }
+
+    /// The problem as it would be.
+    pub fn apply(&self, problem: &Problem) -> Result<Arc<Problem>, Error> {
+        let amended = Problem::try_from(problem.files.with(MANIFEST, self.manifest(problem)?));
+        Ok(Arc::new(amended.map_err(|error| Fault::Problem(error.to_string()))?))
+    }
+
+    /// Refuses if the file was edited since the problem was read.
+    pub fn write(&self, problem: &Problem, folder: &Path) -> Result<(), Error> {
+        let path = folder.join(MANIFEST);
+        let saved = std::fs::read(&path).unwrap_or_default();
+        if text::decode(&saved, text::Legacy::Refuse).ok().as_deref() != problem.files.text(MANIFEST) {
+            return Err(Error::InTheWay {
+                path,
+                reason: "changed while the search ran, and was left alone; run the command again",
+            });
+        }
+        Ok(write::replace(&path, &saved_like(&saved, &self.manifest(problem)?))?)
+    }
+}
+
+/// Text with the line ends, byte-order mark and encoding of an earlier version.
+fn saved_like(earlier: &[u8], text: &str) -> Vec<u8> {
+    let text = if earlier.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.to_owned() };
+    let marked = format!("\u{feff}{text}");
+    match earlier {
+        [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => marked.into(),
+        _ => text.into(),
+    }
+}

@@ -1,0 +1,111 @@
+//! Writes the students' copy of problems. It is built from what may be shown, not by removing what may not.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml_edit::visit_mut::{self, VisitMut};
+use toml_edit::{Array, DocumentMut, InlineTable, Table};
+
+use super::{Error, toml_text};
+use crate::disk::write;
+use crate::judge::Judge;
+use crate::problem::{Entry, MANIFEST, Problem};
+use crate::render::markdown;
+
+#[rustfmt::skip]
+const PUBLIC_KEYS: [&str; 15] = [
+    "format", "title", "summary", "tags", "difficulty", "points", "minutes", "signature", "trait", "statement", "hints",
+    "limits", "rust", "compare", "constraints",
+];
+
+/// Checks everything first, so that a refusal leaves `target` as it was. Nothing under `submissions/` is replaced.
+pub fn publish(judge: &Judge, problems: &[(&Entry, Arc<Problem>)], target: &Path) -> Result<(), Error> {
+    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+    for (entry, problem) in problems {
+        let folder = target.join("problems").join(&problem.slug);
+        let is_taken = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+        if is_taken && !Entry::read(folder.clone()).problem().is_ok_and(|earlier| earlier.published) {
+            return Err(Error::InTheWay {
+                path: folder,
+                reason: "holds something other than a published problem; publish to another folder",
+            });
+        }
+        files.push((folder.join(MANIFEST), manifest(judge, problem)?.into()));
+        for (name, source) in [("checker.rs", &problem.checker), ("starter.rs", &problem.starter)] {
+            files.extend(source.as_ref().map(|source| (folder.join(name), source.text.clone().into())));
+        }
+        let explanations = problem.examples().filter_map(|example| example.explanation.as_ref());
+        for image in [&problem.statement]
+            .into_iter()
+            .chain(&problem.hints)
+            .chain(explanations)
+            .flat_map(|text| markdown::local_images(text))
+        {
+            files.extend(std::fs::read(entry.folder.join(&image)).ok().map(|bytes| (folder.join(&image), bytes)));
+        }
+    }
+    for (_, problem) in problems {
+        for stale in ["checker.rs", "starter.rs"].map(|name| target.join("problems").join(&problem.slug).join(name)) {
+            let _usually_absent = std::fs::remove_file(stale);
+        }
+    }
+    files.iter().try_for_each(|(path, contents)| write::replace(path, contents))?;
+    write::create(&target.join("submissions/.gitkeep"), b"")?;
+    write::create(&target.join(".gitignore"), b"/.gauntlet/\n")?;
+    Ok(())
+}
+
+fn manifest(judge: &Judge, problem: &Problem) -> Result<String, Error> {
+    let mut original = toml_text::parse(problem.files.text(MANIFEST).unwrap_or_default(), problem)?;
+    let mut public = DocumentMut::new();
+    public.insert("published", toml_edit::value(true));
+    public.extend(PUBLIC_KEYS.into_iter().filter_map(|key| Some((key, original.remove(key)?))));
+    if let Some(compare) = public.get_mut("compare").and_then(|compare| compare.as_table_like_mut()) {
+        // The copy is always called checker.rs, which needs no key.
+        compare.remove("checker");
+    }
+    DropComments.visit_document_mut(&mut public);
+    let mut text = public.to_string();
+    let signature = problem.signature();
+    let suite = judge.suite(problem, true, &crate::sandbox::Cancel::default())?;
+    for (example, case) in problem.examples().zip(&suite.cases) {
+        let output = crate::model::wire::decode(&case.expected, &signature.output)
+            .map(|output| signature.present_output(output));
+        text += &format!(
+            "\n[[examples]]\nname = {}\ninput = {}\n",
+            toml_text::string(&example.name),
+            toml_text::input(example.input.clone(), signature)
+        );
+        text.extend(output.map(|output| format!("output = {}\n", toml_text::value(&output, Some(&signature.output)))));
+        text.extend(
+            example
+                .explanation
+                .as_ref()
+                .map(|explanation| format!("explanation = {}\n", toml_text::string(explanation))),
+        );
+    }
+    Ok(text)
+}
+
+/// An instructor's comments are notes to self, and may give the solution away.
+struct DropComments;
+
+impl VisitMut for DropComments {
+    fn visit_table_mut(&mut self, table: &mut Table) {
+        table.decor_mut().clear();
+        table.iter_mut().for_each(|(mut key, _)| key.fmt());
+        table.fmt();
+        visit_mut::visit_table_mut(self, table);
+    }
+
+    fn visit_inline_table_mut(&mut self, table: &mut InlineTable) {
+        table.fmt();
+        table.set_trailing("");
+        visit_mut::visit_inline_table_mut(self, table);
+    }
+
+    fn visit_array_mut(&mut self, array: &mut Array) {
+        array.fmt();
+        visit_mut::visit_array_mut(self, array);
+    }
+}

@@ -1,0 +1,104 @@
+//! Writes a new problem, short enough to read and valid as it stands.
+
+use std::path::{Path, PathBuf};
+
+use super::{Error, toml_text};
+use crate::cases::{self, Plan};
+use crate::disk::write;
+use crate::language;
+use crate::model::constraints::{Constraints, Rules};
+use crate::model::interface::{Interface, RustOptions};
+use crate::model::names;
+use crate::model::range::Range;
+use crate::model::signature::{Param, Signature};
+use crate::model::types::Type;
+use crate::problem::{MANIFEST, SCHEMA_FILE, schema, trait_name};
+
+const MAX_SLUG_LENGTH: usize = 64;
+
+/// Returns the problem's folder.
+pub fn scaffold(root: &Path, slug: &str, signature: &str) -> Result<PathBuf, Error> {
+    let is_slug = slug.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && slug.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
+    let trait_name = trait_name(slug, None);
+    if !is_slug || slug.len() > MAX_SLUG_LENGTH || ["Solution", "ListNode", "TreeNode"].contains(&trait_name.as_str()) {
+        let rule = format!("use up to {MAX_SLUG_LENGTH} letters, digits and hyphens, such as `max-gap`");
+        return Err(Error::Usage(format!("`{slug}` cannot name a problem: {rule}")));
+    }
+    let signature: Signature = signature.parse().map_err(|cause| Error::Usage(format!("in the signature, {cause}")))?;
+    let folder = root.join("problems").join(slug);
+    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::InTheWay { path: folder, reason: "already exists; edit it, or choose another name" });
+    }
+    write::create(&folder.join(MANIFEST), manifest(slug, &signature)?.as_bytes())?;
+    let reference = language::starter(&Interface { trait_name, signature, rust: RustOptions::default() });
+    write::create(&folder.join("reference.rs"), reference.as_bytes())?;
+    write::replace(&root.join("problems").join(SCHEMA_FILE), schema().as_bytes())?;
+    Ok(folder)
+}
+
+fn manifest(slug: &str, signature: &Signature) -> Result<String, Error> {
+    let title: Vec<_> = slug.split(['-', '_']).map(names::camel_case).collect();
+    let subjects = Constraints::subjects(signature);
+    let constraints: String = subjects.iter().filter_map(constraint_line).collect();
+    let small = Constraints(subjects.iter().map(|param| (param.name.clone(), example_rules(&param.ty))).collect());
+    let example = cases::generate(signature, &small, &Plan::for_size(3, 0)).map_err(Error::Usage)?;
+    let written =
+        if signature.design().is_some() { format!("'''\n{signature}\n'''") } else { format!("\"{signature}\"") };
+    let has_floats = signature.output.contains(&|ty| *ty == Type::F64);
+    let compare = if has_floats { "\n[compare]\ntolerance = 1e-6\n" } else { "" };
+    Ok(format!(
+        "#:schema ../{SCHEMA_FILE}
+title = \"{title}\"
+points = 100
+signature = {written}
+statement = '''
+Say here, in Markdown, what is to be computed.
+'''
+hints = []
+
+# Checked on every test, shown in the statement, and used to generate tests.
+# A bound may use another parameter, as in \"1..=len(xs)\". Also: sorted, distinct, ragged.
+[constraints]
+{constraints}{compare}
+# Students see the examples. Add `output = ...`, or leave it to reference.rs.
+[[examples]]
+input = {input}
+
+# Hidden tests: every small shape, the largest size, extremes and ties.
+[[generate]]
+count = 30
+seed = 1
+
+# A wrong solution that the tests must reject, and what to tell a student who writes it:
+# [[mistakes]]
+# file = \"mistakes/greedy.rs\"
+# message = \"This looks like a greedy choice, which ...\"
+",
+        title = title.join(" "),
+        input = toml_text::input(example, signature),
+    ))
+}
+
+fn constraint_line(param: &Param) -> Option<String> {
+    let ty = &param.ty;
+    let lengths = match ty.levels() {
+        0 => None,
+        1 => Some("len = \"1..=100\"".to_owned()),
+        levels => {
+            Some(format!("len = [{}]", vec![if levels == 2 { "\"1..=100\"" } else { "\"1..=5\"" }; levels].join(", ")))
+        }
+    };
+    let is_unsigned = ty.contains(&|ty| matches!(ty, Type::Int(int) if !int.signed));
+    let values =
+        ty.contains(&Type::is_number).then(|| format!("values = \"{}..=100\"", if is_unsigned { 0 } else { -100 }));
+    let alphabet = ty.contains(&|ty| ty.is_text() || *ty == Type::Char).then(|| "alphabet = \"a-z\"".to_owned());
+    let rules: Vec<_> = [lengths, values, alphabet].into_iter().flatten().collect();
+    (!rules.is_empty()).then(|| format!("{} = {{ {} }}\n", param.name, rules.join(", ")))
+}
+
+fn example_rules(ty: &Type) -> Rules {
+    let range = |text: &str| text.parse::<Range>().ok();
+    let len = range(if ty.levels() > 2 { "1" } else { "3" }).into_iter().cycle().take(ty.levels()).collect();
+    Rules { len, values: range("1..=9").into_iter().collect(), ..Rules::default() }
+}

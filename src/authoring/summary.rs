@@ -1,0 +1,111 @@
+//! The results of `verify` and `harden` as text.
+
+use super::harden::{Fate, Hardening, Origin};
+use super::verify::{MistakeResult, Verification};
+use crate::model::names;
+use crate::model::verdict::Verdict;
+use crate::render::style::{self, Style, Tone};
+use crate::render::table::{Column, table};
+
+const NAMED_TESTS: usize = 3;
+
+fn mark(style: Style, is_good: bool, text: &str) -> String {
+    style.marked(if is_good { Verdict::Accepted } else { Verdict::WrongAnswer }, text)
+}
+
+fn notes(style: Style, tone: Tone, label: &str, notes: &[String]) -> String {
+    let note = |note: &String| match note.contains('\n') {
+        // Quoted source must keep its lines.
+        true => format!("  {}\n{}", style.paint(tone, label), style::indent(&style::block(note), "    ")),
+        false => style.wrap(&format!("  {} ", style.paint(tone, label)), &style::line(note)),
+    };
+    notes.iter().map(note).collect()
+}
+
+pub fn verification(style: Style, verification: &Verification, verbose: bool) -> String {
+    let mut facts = vec![mark(style, verification.faults.is_empty(), &style::line(&verification.problem))];
+    facts.extend((verification.tests > 0).then(|| names::count(verification.tests, "test")));
+    facts.extend(
+        verification.reference.map(|usage| format!("reference {}", crate::render::usage(Some(usage)).join(", "))),
+    );
+    let row = |mistake: &MistakeResult| {
+        let named = if verbose { mistake.caught_by.len() } else { mistake.caught_by.len().min(NAMED_TESTS) };
+        let more =
+            Some(mistake.caught_by.len() - named).filter(|more| *more > 0).map(|more| format!(" and {more} more"));
+        vec![
+            format!(
+                "{} {}",
+                mark(style, mistake.verdict == mistake.declared, ""),
+                style::line(mistake.file.trim_start_matches("mistakes/"))
+            ),
+            mistake.verdict.label().to_lowercase(),
+            crate::render::score(mistake.score, verification.max_score),
+            style::line(&mistake.caught_by[..named].join(", ")) + &more.unwrap_or_default(),
+        ]
+    };
+    let columns =
+        [Column::text("Mistake"), Column::text("Verdict"), Column::number("Score"), Column::text("Caught by")];
+    let rows: Vec<_> = verification.mistakes.iter().map(row).collect();
+    let mistakes =
+        if rows.is_empty() { String::new() } else { style::indent(&table(style.narrower(2), &columns, &rows), "  ") };
+    style.wrap("", &facts.join(" · "))
+        + &mistakes
+        + &notes(style, Tone::Warning, "warning:", &verification.warnings)
+        + &notes(style, Tone::Bad, "fault:", &verification.faults)
+}
+
+pub fn hardening(style: Style, hardening: &Hardening) -> String {
+    let of_origin = |origin| hardening.suspects.iter().filter(move |suspect| suspect.origin == origin);
+    let mut text = format!("{}\n", style.paint(Tone::Strong, &style::line(&hardening.problem)));
+    for (origin, noun) in [(Origin::Mutant, "mutant"), (Origin::Mistake, "mistake"), (Origin::Submission, "submission")]
+    {
+        let count = |fate| of_origin(origin).filter(|suspect| suspect.fate == fate).count();
+        let (total, caught, exposed) = (of_origin(origin).count(), count(Fate::Caught), count(Fate::Exposed));
+        if total > 0 {
+            let after = if exposed > 0 {
+                format!("; with the new tests, {} ({}%)", caught + exposed, 100 * (caught + exposed) / total)
+            } else {
+                String::new()
+            };
+            text += &style.wrap(
+                "  ",
+                &format!(
+                    "The tests catch {caught} of {} ({}%){after}",
+                    names::count(total, noun),
+                    100 * caught / total
+                ),
+            );
+        }
+    }
+    let lists = [
+        ("Wrong, but passing today's tests", Fate::Exposed),
+        ("Possibly equivalent: no input was found that they fail", Fate::PossiblyEquivalent),
+    ];
+    for (heading, fate) in lists {
+        let listed = hardening
+            .suspects
+            .iter()
+            .filter(|suspect| suspect.fate == fate && (fate == Fate::Exposed || suspect.origin != Origin::Submission));
+        let lines: String = listed.map(|suspect| style.wrap("  ", &style::line(&suspect.name))).collect();
+        if !lines.is_empty() {
+            text += &format!("\n{}{lines}", style.wrap("", &style.paint(Tone::Strong, heading)));
+        }
+    }
+    text += &notes(style, Tone::Warning, "warning:", &hardening.warnings);
+    let file = format!("problems/{}/problem.toml", style::line(&hardening.problem));
+    text + &match (hardening.additions.is_empty(), hardening.written) {
+        (true, _) => "\nNo test is missing.\n".into(),
+        (false, written) => {
+            let outcome = if written {
+                format!("Added to {file}.")
+            } else {
+                format!("Run again with --write to add these to {file}.")
+            };
+            format!(
+                "\n{}\n{}\n\n{outcome}\n",
+                style.paint(Tone::Strong, "New tests"),
+                style::block(&hardening.additions)
+            )
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Checks that a problem grades rightly.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::judge::{self, Fault, Job, Judge, Lane, Suite};
+use crate::model::interface::{Part, Source};
+use crate::model::report::Usage;
+use crate::model::score::format_points;
+use crate::model::verdict::Verdict;
+use crate::problem::{Entry, Mistake, Problem};
+use crate::sandbox::Cancel;
+
+const REFERENCE_RERUNS: usize = 3;
+/// A mistake that earns more than this share of the points is worth a warning.
+const GENEROUS_SHARE: f64 = 0.6;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Verification {
+    pub problem: String,
+    pub tests: usize,
+    pub max_score: u32,
+    pub reference: Option<Usage>,
+    pub mistakes: Vec<MistakeResult>,
+    /// Any of these fails the check.
+    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MistakeResult {
+    pub file: String,
+    pub declared: Verdict,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub caught_by: Vec<String>,
+}
+
+/// A fault of the problem is part of the result. Only the machine's is an error.
+pub fn verify(judge: &Judge, entry: &Entry) -> Result<Verification, Fault> {
+    let mut verification = Verification { problem: entry.slug().into(), max_score: entry.points, ..Default::default() };
+    let problem = entry.problem().map_err(|error| Fault::Problem(error.to_string()));
+    match problem.and_then(|problem| verification.check(judge, &problem, entry)) {
+        Err(Fault::Problem(fault)) => verification.faults.push(fault),
+        other => other?,
+    }
+    Ok(verification)
+}
+
+impl Verification {
+    fn check(&mut self, judge: &Judge, problem: &Arc<Problem>, entry: &Entry) -> Result<(), Fault> {
+        let suite = judge.suite(problem, false, &Cancel::default())?;
+        self.tests = suite.cases.len();
+        if let Some(reference) = &problem.reference {
+            self.check_reference(judge, problem, reference, &suite)?;
+        }
+        self.check_starter(judge, problem)?;
+        problem.mistakes.iter().try_for_each(|mistake| self.check_mistake(judge, problem, mistake))?;
+        if suite.cases.iter().all(|case| !case.hidden) && !problem.published {
+            self.warnings
+                .push(format!("there are no hidden tests; `gauntlet harden {} --write` adds some", problem.slug));
+        } else if suite.cases.len() > 1 && suite.cases.iter().all(|case| case.expected == suite.cases[0].expected) {
+            self.warnings.push("every test has the same answer, so a constant passes; add a test with another".into());
+        }
+        for file in entry.folder.join("mistakes").read_dir().into_iter().flatten().flatten() {
+            let name = format!("mistakes/{}", file.file_name().to_string_lossy());
+            let is_listed =
+                problem.mistakes.iter().any(|mistake| mistake.source.path.replace('\\', "/").ends_with(&name));
+            if name.ends_with(".rs") && !crate::disk::is_litter(&file.file_name()) && !is_listed {
+                self.warnings.push(format!("{name} is not checked; list it under [[mistakes]]"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_reference(
+        &mut self,
+        judge: &Judge,
+        problem: &Problem,
+        source: &Source,
+        suite: &Suite,
+    ) -> Result<(), Fault> {
+        let cancel = Cancel::default();
+        let mut lane =
+            Lane::new(judge, problem, &judge.build_part(problem, source, Part::Solution, &cancel)?, &cancel)?;
+        let mut usages = Vec::new();
+        for case in &suite.cases {
+            let runs =
+                (0..REFERENCE_RERUNS).map(|_| lane.test(&case.input, &case.expected)).collect::<Result<Vec<_>, _>>()?;
+            if let Some(odd) = runs.iter().find(|run| run.verdict != Verdict::Accepted) {
+                let verdict = odd.verdict.label().to_lowercase();
+                self.faults.push(format!(
+                    "the reference is not deterministic: run again on `{}`, it got {verdict}. Look for the order of a HashMap, a clock or a race",
+                    case.name
+                ));
+                return Ok(());
+            }
+            // The quickest run is the one least disturbed by the machine.
+            usages.extend(
+                runs.iter().map(|run| (run.usage, &case.name)).min_by(|a, b| a.0.time_ms.total_cmp(&b.0.time_ms)),
+            );
+        }
+        self.reference = Usage::peak(usages.iter().map(|(usage, _)| *usage));
+        let limit = problem.limits.time_ms;
+        if let Some((usage, name)) = usages.iter().rfind(|(usage, _)| usage.time_ms * 2.0 > limit as f64) {
+            let time = usage.time_ms;
+            self.faults.push(format!("the reference takes {time:.0} ms on `{name}`, more than half the time limit of {limit} ms. Raise `time_ms`, or speed it up"));
+        }
+        Ok(())
+    }
+
+    fn check_starter(&mut self, judge: &Judge, problem: &Arc<Problem>) -> Result<(), Fault> {
+        let source = Source { path: problem.files.shown("starter.rs"), text: judge::starter(problem) };
+        let result = judge.try_judge(&Job::of_own_file(problem, &source), &Cancel::default(), &mut drop)?;
+        match result.verdict {
+            Verdict::Accepted => self.faults.push(
+                "the starter passes every test. Add a test that it fails, or take the solution out of starter.rs"
+                    .into(),
+            ),
+            Verdict::CompileError => {
+                self.warnings.push(format!("the starter does not build:\n{}", result.message.unwrap_or_default()))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check_mistake(&mut self, judge: &Judge, problem: &Arc<Problem>, mistake: &Mistake) -> Result<(), Fault> {
+        let result = judge.try_judge(&Job::of_own_file(problem, &mistake.source), &Cancel::default(), &mut drop)?;
+        let file =
+            mistake.source.path.strip_prefix(&problem.files.shown("")).unwrap_or(&mistake.source.path).to_owned();
+        let (got, declared) = (result.verdict.key(), mistake.verdict.key());
+        if result.verdict != mistake.verdict {
+            let next_step = match result.verdict {
+                Verdict::Accepted => {
+                    format!("`gauntlet harden {} --write` looks for a test that it fails", problem.slug)
+                }
+                Verdict::CompileError => {
+                    format!("Correct the file:\n{}", result.message.as_deref().unwrap_or_default())
+                }
+                _ => "Correct the file, or its `verdict`".into(),
+            };
+            self.faults.push(format!("{file} gets {got}, but is declared {declared}. {next_step}"));
+        } else if let Some(score) = result.score.filter(|score| *score > GENEROUS_SHARE * f64::from(problem.points)) {
+            let (score, points) = (format_points(score), problem.points);
+            self.warnings.push(format!(
+                "{file} earns {score} of {points} points; an `all_or_nothing` group would make it cost more"
+            ));
+        }
+        let caught_by =
+            result.tests.iter().filter(|test| test.verdict.is_failure()).map(|test| test.name.clone()).collect();
+        self.mistakes.push(MistakeResult {
+            file,
+            declared: mistake.verdict,
+            verdict: result.verdict,
+            score: result.score,
+            caught_by,
+        });
+        Ok(())
+    }
+}

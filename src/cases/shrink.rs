@@ -1,0 +1,234 @@
+//! Smaller neighbours of an input, the boldest first. Each one satisfies the constraints.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::repair::{map_leaves, repair};
+use crate::model::check::check;
+use crate::model::constraints::Constraints;
+use crate::model::signature::Signature;
+use crate::model::tree::Tree;
+use crate::model::types::Type;
+use crate::model::value::{Input, Value, size_of_all};
+
+/// Above this size only whole pieces are removed; parts are not yet worth visiting one by one.
+const DETAILED_SIZE: usize = 1000;
+const MAX_PIECES: usize = 64;
+
+type Values<'a> = Box<dyn Iterator<Item = Value> + 'a>;
+
+/// Orders inputs from plain to elaborate: by size, then by how large their numbers and letters are.
+fn weight(input: &[Value]) -> (usize, u128) {
+    fn magnitude(value: &Value) -> u128 {
+        match value {
+            Value::Null => 0,
+            Value::Bool(flag) => u128::from(*flag),
+            Value::Int(number) => number.unsigned_abs().saturating_mul(2).saturating_add(u128::from(*number < 0)),
+            Value::Huge(number) => *number,
+            Value::Float(number) => ((number.abs() * 2.0) as u128).saturating_add(number.to_string().len() as u128),
+            Value::Text(text) => text.chars().map(|letter| u128::from(u32::from(letter).abs_diff('a'.into()))).sum(),
+            Value::List(items) => items.iter().map(magnitude).fold(1, u128::saturating_add),
+        }
+    }
+    (size_of_all(input), input.iter().map(magnitude).fold(0, u128::saturating_add))
+}
+
+pub fn smaller<'a>(
+    input: &'a [Value],
+    signature: &'a Signature,
+    constraints: &'a Constraints,
+) -> impl Iterator<Item = Input> + 'a {
+    let (limit, types) = (weight(input), signature.types().collect::<Vec<_>>());
+    let is_detailed = limit.0 <= DETAILED_SIZE;
+    let (cuts, simplifications) = (in_each(input, types.clone(), cut), in_each(input, types.clone(), simplify));
+    let candidates = cut_together(input)
+        .chain(cuts)
+        .chain(rescaled(input, types))
+        .chain(simplifications.take_while(move |_| is_detailed));
+    candidates
+        .map(|candidate| repair(candidate, signature, constraints))
+        .filter(move |candidate| weight(candidate) < limit && check(candidate, signature, constraints).is_ok())
+}
+
+/// The list with one of its items changed, for every item and change.
+fn in_each<'a>(
+    items: &'a [Value],
+    types: Vec<&'a Type>,
+    change: fn(&'a Value, &'a Type) -> Values<'a>,
+) -> impl Iterator<Item = Vec<Value>> + 'a {
+    items.iter().zip(types).enumerate().flat_map(move |(index, (item, ty))| {
+        change(item, ty).map(move |changed| [&items[..index], &[changed], &items[index + 1..]].concat())
+    })
+}
+
+/// Applies a change to each part of a compound value.
+fn in_parts<'a>(value: &'a Value, ty: &'a Type, change: fn(&'a Value, &'a Type) -> Values<'a>) -> Values<'a> {
+    match (ty, value.variant()) {
+        (Type::Choice(choice), Some((index, fields))) => Box::new(
+            in_each(fields, choice.variants[index].1.iter().collect(), change)
+                .map(move |fields| Value::of_variant(index, fields)),
+        ),
+        (Type::Tuple(fields), _) => Box::new(in_each(value.items(), fields.iter().collect(), change).map(Value::List)),
+        _ => Box::new(
+            in_each(value.items(), ty.element().into_iter().cycle().take(value.items().len()).collect(), change)
+                .map(Value::List),
+        ),
+    }
+}
+
+/// Pieces to remove from a sequence: all of it, its halves, its quarters, and so on.
+fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let sizes =
+        std::iter::successors(Some(length), |size| (*size > 1).then(|| size.div_ceil(2))).filter(|size| *size > 0);
+    sizes.flat_map(move |size| {
+        (0..length).step_by(size).take(MAX_PIECES).map(move |start| start..(start + size).min(length))
+    })
+}
+
+fn length(value: &Value) -> usize {
+    if let Value::Text(text) = value { text.chars().count() } else { value.items().len() }
+}
+
+fn without(value: &Value, piece: &Range<usize>) -> Value {
+    match value {
+        Value::Text(text) => Value::Text(
+            text.chars().enumerate().filter(|(at, _)| !piece.contains(at)).map(|(_, letter)| letter).collect(),
+        ),
+        Value::List(items) => {
+            Value::List(items.iter().take(piece.start).chain(items.iter().skip(piece.end)).cloned().collect())
+        }
+        other => other.clone(),
+    }
+}
+
+/// Parallel sequences lose the same piece, and a number that was their length follows.
+fn cut_together(input: &[Value]) -> impl Iterator<Item = Input> + '_ {
+    let is_tied = |value: &Value, to: usize| length(value) == to || *value == Value::Int(to as i128);
+    let lengths: BTreeSet<_> =
+        input.iter().map(length).filter(|to| input.iter().filter(|value| is_tied(value, *to)).count() > 1).collect();
+    lengths.into_iter().flat_map(move |to| {
+        pieces(to).map(move |piece| {
+            let cut = |value: &Value| match value {
+                Value::Int(_) if is_tied(value, to) => Value::Int((to - piece.len()) as i128),
+                _ if is_tied(value, to) => without(value, &piece),
+                _ => value.clone(),
+            };
+            input.iter().map(cut).collect()
+        })
+    })
+}
+
+/// Changes of structure.
+fn cut<'a>(value: &'a Value, ty: &'a Type) -> Values<'a> {
+    match ty {
+        _ if value.is_null() => Box::new(std::iter::empty()),
+        Type::Option(inner) => Box::new([Value::Null].into_iter().chain(cut(value, inner))),
+        Type::Tuple(_) | Type::Choice(_) => in_parts(value, ty, cut),
+        Type::Tree => prune(Tree::of(value)),
+        Type::String | Type::Str | Type::List | Type::Vec(_) => {
+            let rows = value.items();
+            let has_rows = ty.element().is_some_and(|row| row.is_text() || matches!(row, Type::Vec(_)));
+            let width = rows.iter().map(length).max().filter(|_| has_rows).unwrap_or(0);
+            let columns = move |piece: &Range<usize>| Value::List(rows.iter().map(|row| without(row, piece)).collect());
+            // Rows and columns take turns, so that a grid stays roughly square as it shrinks.
+            let mut edits: Vec<_> = pieces(length(value)).map(|piece| (piece, length(value), false)).collect();
+            edits.extend(pieces(width).map(|piece| (piece, width, true)));
+            edits.sort_by_key(|(piece, whole, _)| whole / piece.len());
+            let removals = edits
+                .into_iter()
+                .map(move |(piece, _, across)| if across { columns(&piece) } else { without(value, &piece) });
+            let is_detailed = value.size() <= DETAILED_SIZE;
+            Box::new(removals.chain(in_parts(value, ty, cut).take_while(move |_| is_detailed)))
+        }
+        _ => Box::new(std::iter::empty()),
+    }
+}
+
+/// Subtrees on their own, and the tree with a node replaced by nothing or by one of its children.
+fn prune<'a>(tree: Tree) -> Values<'a> {
+    let count = tree.nodes.len();
+    // Nodes are in level order, so on a chain these reach its middle, and on a bushy tree its top.
+    let spread = std::iter::successors(Some(count / 2), |index| (*index > 0).then_some(index / 2));
+    let visited = spread.chain(0..count.min(4 * MAX_PIECES)).filter(move |index| *index < count);
+    let edits = visited.flat_map(move |index| {
+        let relinked = |side: usize, replacement: Option<usize>| {
+            let mut pruned = tree.clone();
+            pruned.nodes[index].children[side] = replacement;
+            pruned.to_value()
+        };
+        let children =
+            tree.nodes[index].children.into_iter().enumerate().filter_map(|(side, child)| Some((side, child?)));
+        let replacements = children.flat_map(|(side, child)| {
+            [None]
+                .into_iter()
+                .chain(tree.nodes[child].children.into_iter().filter(Option::is_some))
+                .map(move |replacement| (side, replacement))
+        });
+        [tree.subtree(Some(index))]
+            .into_iter()
+            .chain(replacements.map(|(side, replacement)| relinked(side, replacement)))
+            .collect::<Vec<_>>()
+    });
+    Box::new([Value::List(Vec::new())].into_iter().chain(edits))
+}
+
+/// Changes to all integers at once, which keep the order between them.
+fn rescaled<'a>(input: &'a [Value], types: Vec<&'a Type>) -> impl Iterator<Item = Input> + 'a {
+    let map = move |change: &mut dyn FnMut(i128) -> i128| -> Input {
+        let mut changed = input.to_vec();
+        for (value, ty) in changed.iter_mut().zip(&types) {
+            map_leaves(value, ty, 0, &mut |leaf, _, _| {
+                if let Value::Int(number) = leaf {
+                    *number = change(*number);
+                }
+            });
+        }
+        changed
+    };
+    let mut numbers = BTreeSet::new();
+    map(&mut |number| {
+        numbers.insert(number);
+        number
+    });
+    let numbers: Vec<_> = numbers.into_iter().collect();
+    let rank = |number: i128| numbers.partition_point(|other| *other < number) as i128;
+    let ranked =
+        map(&mut |number| rank(number) - rank(0) + i128::from(number > 0 && numbers.binary_search(&0).is_err()));
+    let divided = [1000, 10, 2].map(|divisor| map(&mut |number| number / divisor));
+    let gaps: Vec<_> = (0..16).filter(|gap| !numbers.contains(gap) && numbers.last() > Some(gap)).collect();
+    [ranked]
+        .into_iter()
+        .chain(divided)
+        .chain(gaps.into_iter().map(move |gap| map(&mut |number| number - i128::from(number > gap))))
+}
+
+/// Changes of one number or letter.
+fn simplify<'a>(value: &'a Value, ty: &'a Type) -> Values<'a> {
+    match (value, ty) {
+        (_, Type::Option(inner)) => simplify(value, inner),
+        (Value::Bool(_), _) => Box::new([Value::Bool(false)].into_iter()),
+        (&Value::Int(number), _) => {
+            let steps =
+                std::iter::successors(Some(number / 2), |step| Some(step / 2)).take_while(|step| *step != 0).take(12);
+            let plain = [0, number.signum(), number.saturating_abs(), number / 10];
+            Box::new(plain.into_iter().chain(steps.map(move |step| number - step)).map(Value::Int))
+        }
+        (Value::Huge(_), _) => Box::new([0, i128::MAX].into_iter().map(Value::Int)),
+        (&Value::Float(number), _) => Box::new(
+            [0.0, 1.0, number.abs(), (number / 2.0).trunc(), number.trunc(), (number * 10.0).round() / 10.0]
+                .into_iter()
+                .map(Value::Float),
+        ),
+        (Value::Text(text), _) => {
+            let letters: Vec<char> = text.chars().collect();
+            let everywhere = letters.iter().copied().collect::<BTreeSet<_>>().into_iter().flat_map(move |from| {
+                ['a', 'b', 'c'].map(|to| Value::Text(text.replace(from, to.encode_utf8(&mut [0; 4]))))
+            });
+            let once = (0..letters.len()).map(move |at| {
+                Value::Text([&letters[..at], &['a'], &letters[at + 1..]].concat().into_iter().collect())
+            });
+            Box::new(everywhere.chain(once))
+        }
+        _ => in_parts(value, ty, simplify),
+    }
+}

@@ -1,0 +1,164 @@
+//! `gauntlet new`, `verify`, `harden` and `publish`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::context::Trust;
+use super::{Context, Exit};
+use crate::authoring::harden::Hardener;
+use crate::authoring::{self, summary};
+use crate::judge::Judge;
+use crate::model::names;
+use crate::problem::Entry;
+use crate::render::style;
+use crate::workspace::{self, Workspace};
+
+#[derive(clap::Args)]
+pub struct NewArguments {
+    /// The problem's folder name, such as max-gap
+    slug: String,
+    /// A Rust function, such as 'fn max_gap(xs: Vec<i32>) -> i64', or an impl block for a design problem
+    #[arg(long, value_name = "SIG")]
+    signature: String,
+}
+
+#[derive(clap::Args)]
+pub struct VerifyArguments {
+    /// The problems to check [default: all]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Name every test that catches a mistake
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+#[derive(clap::Args)]
+pub struct HardenArguments {
+    /// The problem's name, or the start of it
+    problem: String,
+    /// Also look for inputs that accepted submissions in this file or folder fail
+    #[arg(long, value_name = "PATH")]
+    against: Vec<PathBuf>,
+    /// Add the new tests to problem.toml
+    #[arg(long)]
+    write: bool,
+    /// Another seed searches other inputs
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(clap::Args)]
+pub struct PublishArguments {
+    /// Where to write the students' workspace
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The problems to publish [default: all]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+}
+
+fn chosen<'a>(workspace: &'a Workspace, names: &[String]) -> anyhow::Result<Vec<&'a Entry>> {
+    let catalog = workspace.catalog();
+    anyhow::ensure!(!catalog.entries().is_empty(), "there are no problems yet. Make one with `gauntlet new`");
+    if names.is_empty() {
+        Ok(catalog.entries().iter().collect())
+    } else {
+        names.iter().map(|name| Ok(catalog.find(name)?)).collect()
+    }
+}
+
+pub fn new(context: &Context, arguments: &NewArguments) -> anyhow::Result<Exit> {
+    let root = match context.workspace() {
+        Err(workspace::Error::NotFound(here)) => here,
+        opened => opened?.root().to_owned(),
+    };
+    let folder = authoring::scaffold::scaffold(&root, &arguments.slug, &arguments.signature)?;
+    let (slug, folder) = (&arguments.slug, crate::disk::shown(&folder, &root));
+    context.output(&json!({ "problem": slug, "path": folder }), |_| {
+        format!(
+            "Wrote {folder}/. Next:\n  1. Write the statement, constraints and examples in problem.toml\n  \
+             2. Solve it in reference.rs\n  3. gauntlet harden {slug} --write\n  4. gauntlet verify {slug}\n"
+        )
+    })?;
+    Ok(Exit::Done)
+}
+
+pub fn verify(context: &Context, arguments: &VerifyArguments) -> anyhow::Result<Exit> {
+    let (workspace, judge) = (context.workspace()?, context.own_judge()?);
+    let mut verifications = Vec::new();
+    for entry in chosen(&workspace, &arguments.problems)? {
+        let spinner = context.console.waiting(format!("Verifying {}", style::line(entry.slug())));
+        let verification = authoring::verify::verify(&judge, entry)?;
+        drop(spinner);
+        if !context.is_json() {
+            context
+                .console
+                .print(&(summary::verification(context.console.style(), &verification, arguments.verbose) + "\n"))?;
+        }
+        verifications.push(verification);
+    }
+    let faulty = verifications.iter().filter(|verification| !verification.faults.is_empty()).count();
+    context.output(&json!({ "ok": faulty == 0, "problems": verifications }), |_| match faulty {
+        0 => format!("Verified {}.\n", names::count(verifications.len(), "problem")),
+        _ => format!("Faults in {faulty} of {}.\n", names::count(verifications.len(), "problem")),
+    })?;
+    Ok(if faulty == 0 { Exit::Done } else { Exit::Failed })
+}
+
+pub fn harden(context: &Context, arguments: &HardenArguments) -> anyhow::Result<Exit> {
+    let workspace = context.workspace()?;
+    let entry = workspace.catalog().find(&arguments.problem)?;
+    let problem = entry.problem()?;
+    let mut submissions = Vec::new();
+    for path in &arguments.against {
+        let found = workspace.find(path, "")?;
+        let assigned = found.candidates.iter().filter_map(|candidate| workspace.assign(candidate, None).ok());
+        let before = submissions.len();
+        submissions.extend(
+            assigned
+                .filter(|assigned| assigned.entry.slug() == entry.slug())
+                .map(|assigned| assigned.submission.source),
+        );
+        if submissions.len() == before {
+            context.console.warn(&format!("{} holds no solution to {}", path.display(), entry.slug()));
+        }
+    }
+    let judge =
+        Judge::new(context.settings(if submissions.is_empty() { Trust::OwnCode } else { Trust::OthersCode }, 1)?);
+    let bar = context.console.progress("Hardening", 1);
+    let progress = |done: usize, total: usize| {
+        bar.update(|state| {
+            state.set_len(total as u64);
+            state.set_pos(done as u64);
+        })
+    };
+    let hardener =
+        Hardener { judge: &judge, problem: &problem, jobs: context.jobs(), seed: arguments.seed, progress: &progress };
+    let mut hardening = hardener.harden(submissions)?;
+    bar.finish_and_clear();
+    if arguments.write && !hardening.additions.is_empty() {
+        hardening.amendment.write(&problem, &entry.folder)?;
+        hardening.written = true;
+    }
+    context.output(&hardening, |style| summary::hardening(style, &hardening))?;
+    Ok(Exit::Done)
+}
+
+pub fn publish(context: &Context, arguments: &PublishArguments) -> anyhow::Result<Exit> {
+    let workspace = context.workspace()?;
+    let loaded = chosen(&workspace, &arguments.problems)?.into_iter().map(|entry| Ok((entry, entry.problem()?)));
+    let problems = loaded.collect::<anyhow::Result<Vec<_>>>()?;
+    authoring::publish::publish(&context.own_judge()?, &problems, &arguments.folder)?;
+    for (_, problem) in problems.iter().filter(|(_, problem)| problem.checker.is_some()) {
+        context
+            .console
+            .warn(&format!("{} needs its checker to judge the examples, so students can read it", problem.slug));
+    }
+    let slugs: Vec<_> = problems.iter().map(|(entry, _)| entry.slug()).collect();
+    context.output(&json!({ "problems": slugs }), |style| {
+        let (count, folder) = (names::count(slugs.len(), "problem"), style::line(&arguments.folder.to_string_lossy()));
+        style.wrap("", &format!("Published {count} to {folder}: statements, examples and hints, with no reference, hidden test, seed, mistake or editorial."))
+    })?;
+    Ok(Exit::Done)
+}

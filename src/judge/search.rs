@@ -1,0 +1,165 @@
+//! Search and shrink: runs a solution beside the reference until they differ, then makes that input small.
+
+use std::time::Instant;
+
+use super::Fault;
+use super::arena::{Arena, BATCH, BATCH_SIZE, Probe, Suspect};
+use super::outcome::Outcome;
+use super::supply::Made;
+use crate::cases;
+use crate::model::value::size_of_all;
+use crate::model::verdict::Verdict;
+
+const MAX_SHRINK_STEPS: usize = 2000;
+/// Each step of shrinking a hang waits for it.
+const MAX_SHRINK_HANGS: usize = 12;
+/// After a first find, this many more batches are tried for a smaller start.
+const SECOND_LOOKS: usize = 16;
+
+/// A search ends at whichever bound comes first. Only the deadline can make two runs differ.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub cases: usize,
+    pub deadline: Instant,
+    /// Whether running out of time is a failure worth finding.
+    pub wants_hangs: bool,
+}
+
+impl Effort {
+    fn is_spent(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+
+    fn wants(&self, verdict: Verdict) -> bool {
+        verdict.is_failure() && (self.wants_hangs || verdict != Verdict::TimeLimit)
+    }
+}
+
+/// A failure that has been confirmed in a fresh process.
+pub struct Finding {
+    pub probe: Probe,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub struct Hunt {
+    pub finding: Option<Finding>,
+    /// How many inputs the suspect was run on.
+    pub tried: usize,
+}
+
+impl Arena<'_> {
+    /// Fills `hunt` as it goes, so that a cancelled search keeps what it had found.
+    pub fn hunt(&mut self, suspect: &mut Suspect, effort: Effort, hunt: &mut Hunt) -> Result<(), Fault> {
+        let mut last = effort.cases.div_ceil(BATCH);
+        for index in 0.. {
+            if index >= last || effort.is_spent() {
+                break;
+            }
+            let batch = self.batch(index)?;
+            let to_beat = hunt.finding.as_ref().map_or(usize::MAX, |best| best.probe.size);
+            let smaller: Vec<_> = batch.iter().take_while(|probe| probe.size < to_beat).collect();
+            let Some(found) = self.first_confirmed(suspect, &smaller, effort, &mut hunt.tried)? else { continue };
+            last = last.min(index + SECOND_LOOKS);
+            let start = hunt.finding.insert(found).probe.clone();
+            if let Some(shrunk) = self.shrink(suspect, start, effort)? {
+                hunt.finding = Some(shrunk);
+            }
+        }
+        Ok(())
+    }
+
+    fn first_confirmed(
+        &mut self,
+        suspect: &mut Suspect,
+        mut probes: &[&Probe],
+        effort: Effort,
+        tried: &mut usize,
+    ) -> Result<Option<Finding>, Fault> {
+        while let Some((at, verdict)) = self.first_failure(suspect, probes, effort, tried)? {
+            match self.confirm(suspect, probes[at])? {
+                Some((probe, outcome)) if effort.wants(outcome.verdict) => return Ok(Some(Finding { probe, outcome })),
+                // Slow is not stateful, but a wrong answer that a fresh process does not give is.
+                _ => suspect.is_stateful |= verdict != Verdict::TimeLimit,
+            }
+            probes = &probes[at + 1..];
+        }
+        Ok(None)
+    }
+
+    fn first_failure(
+        &mut self,
+        suspect: &mut Suspect,
+        probes: &[&Probe],
+        effort: Effort,
+        tried: &mut usize,
+    ) -> Result<Option<(usize, Verdict)>, Fault> {
+        let mut done = 0;
+        while done < probes.len() && !effort.is_spent() {
+            let outcomes = self.advance(suspect, &probes[done..])?;
+            *tried += outcomes.len();
+            if let Some(at) = outcomes.iter().position(|outcome| effort.wants(outcome.verdict)) {
+                return Ok(Some((done + at, outcomes[at].verdict)));
+            }
+            // The probes that follow are larger, so they would only wait as long.
+            if outcomes[0].verdict == Verdict::TimeLimit {
+                break;
+            }
+            done += outcomes.len();
+        }
+        Ok(None)
+    }
+
+    /// A smaller input that still fails, if there is one. Every step stays within the constraints and the validator.
+    pub fn shrink(&mut self, suspect: &mut Suspect, start: Probe, effort: Effort) -> Result<Option<Finding>, Fault> {
+        // A generator keeps promises that only a validator could check.
+        if self.problem.generator.is_some() && self.problem.validator.is_none() {
+            return Ok(None);
+        }
+        let (mut smallest, mut steps, mut hangs) = (None, 0, 0);
+        while steps < MAX_SHRINK_STEPS && hangs < MAX_SHRINK_HANGS {
+            let Some((probe, verdict)) = self.shrink_once(suspect, smallest.as_ref().unwrap_or(&start), effort)? else {
+                break;
+            };
+            (smallest, steps, hangs) = (Some(probe), steps + 1, hangs + usize::from(verdict == Verdict::TimeLimit));
+        }
+        let Some(smallest) = smallest else { return Ok(None) };
+        match self.confirm(suspect, &smallest)? {
+            Some((probe, outcome)) if effort.wants(outcome.verdict) => Ok(Some(Finding { probe, outcome })),
+            _ if suspect.is_stateful || hangs > 0 => Ok(None),
+            _ => {
+                suspect.is_stateful = true;
+                self.shrink(suspect, start, effort)
+            }
+        }
+    }
+
+    fn shrink_once(
+        &mut self,
+        suspect: &mut Suspect,
+        current: &Probe,
+        effort: Effort,
+    ) -> Result<Option<(Probe, Verdict)>, Fault> {
+        let problem = self.problem;
+        let Some(input) = problem.signature().decode_input(&current.input) else { return Ok(None) };
+        let mut candidates = cases::smaller(&input, problem.signature(), &problem.constraints);
+        let at_once = (BATCH_SIZE / size_of_all(&input).max(1)).clamp(2, BATCH);
+        while !effort.is_spent() {
+            let made: Vec<_> = candidates.by_ref().take(at_once).map(|input| Made::new(input, problem)).collect();
+            if made.is_empty() {
+                break;
+            }
+            let objections =
+                self.supply.objections(&made.iter().map(|made| made.bytes.as_slice()).collect::<Vec<_>>())?;
+            let valid =
+                made.into_iter().zip(objections).filter(|(_, objection)| objection.is_none()).map(|(made, _)| made);
+            let mut probes = self.answer(valid.collect())?;
+            if let Some((at, verdict)) =
+                self.first_failure(suspect, &probes.iter().collect::<Vec<_>>(), effort, &mut 0)?
+            {
+                return Ok(Some((probes.swap_remove(at), verdict)));
+            }
+        }
+        Ok(None)
+    }
+}
