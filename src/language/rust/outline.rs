@@ -41,6 +41,8 @@ pub struct Outline {
     pub foreign: Vec<Range<usize>>,
     /// Imports: the module, the words of the path, and the item's bytes.
     imports: Vec<(Module, Vec<String>, Range<usize>)>,
+    /// Modules whose code is in another file.
+    absent: Vec<String>,
 }
 
 impl Outline {
@@ -65,6 +67,10 @@ impl Outline {
             self.declares(word).is_some() || functions.any(|function| function.name == word)
         };
         let is_supplied = |word: &String| SUPPLIED.contains(&word.as_str()) && !is_own(word);
+        let first_name = words.iter().find(|word| !["self", "crate", "super"].contains(&word.as_str()));
+        if first_name.is_some_and(|name| self.absent.contains(name) && !is_own(name)) {
+            return true;
+        }
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["super" | "crate", ..] if module.path.is_empty() => {
                 words[0] == "super" || words.get(1).is_none_or(|next| !is_own(next))
@@ -84,6 +90,8 @@ impl Outline {
                 ("#", "!") if module.path.is_empty() && !tokens[last + 1].text.ends_with("_limit") => {
                     self.foreign.push(span)
                 }
+                // Unlike `#[test]`, this attribute is an error on stable Rust even outside `cargo test`.
+                _ if item.is_benchmark => self.foreign.push(span),
                 ("extern", "crate") if word(2) == "test" => self.foreign.push(span),
                 ("use", _) => {
                     let words = tokens[item.parts[0] + 1..inside(tokens, last).end]
@@ -95,7 +103,10 @@ impl Outline {
                     self.names.push((name.into(), module.clone()));
                 }
                 // A module in another file cannot come along; what it was needed for shows as an error.
-                ("mod", _) if word(2) == ";" => self.foreign.push(span),
+                ("mod", name) if word(2) == ";" => {
+                    self.absent.push(name.into());
+                    self.foreign.push(span);
+                }
                 ("mod", name) if word(2) == "{" => {
                     self.names.push((name.into(), module.clone()));
                     let path = module.path.iter().cloned().chain([name.into()]).collect();
@@ -120,6 +131,7 @@ struct Item {
     /// Its outermost tokens, without attributes or visibility. Never empty.
     parts: Vec<usize>,
     is_conditional: bool,
+    is_benchmark: bool,
 }
 
 /// Splits tokens into items, leaving out those that exist only under `cargo test`.
@@ -127,7 +139,8 @@ fn items(tokens: &[Token], range: Range<usize>) -> Vec<Item> {
     let mut items = Vec::new();
     let mut rest = siblings(tokens, range).peekable();
     while let Some(&first) = rest.peek() {
-        let mut item = Item { start: tokens[first].span.start, parts: Vec::new(), is_conditional: false };
+        let mut item =
+            Item { start: tokens[first].span.start, parts: Vec::new(), is_conditional: false, is_benchmark: false };
         let mut is_test = false;
         while let Some(index) = rest.next() {
             let leading = item.parts.is_empty();
@@ -137,7 +150,8 @@ fn items(tokens: &[Token], range: Range<usize>) -> Vec<Item> {
                 && let Some(attribute) = rest.next_if(|next| tokens[*next].text == "[")
             {
                 let words: String = tokens[inside(tokens, attribute)].iter().take(5).map(|token| token.text).collect();
-                is_test |= ["test", "bench", "cfg(test)"].contains(&words.as_str()) || words == "cfg(all(test";
+                is_test |= ["test", "cfg(test)", "cfg(all(test"].contains(&words.as_str());
+                item.is_benchmark |= words == "bench";
                 item.is_conditional |= words.starts_with("cfg(");
             } else if leading && text == "pub" {
                 rest.next_if(|next| tokens[*next].text == "(");
@@ -198,14 +212,20 @@ fn impl_block(tokens: &[Token], parts: &[usize], module: &Module) -> Block {
 
 pub fn clues(source: &str) -> Clues {
     let Ok(outline) = Outline::of(source) else { return clues_by_words(source) };
-    let definitions = outline
-        .blocks
-        .iter()
-        .flat_map(|block| block.functions.iter().map(|function| function.name.clone()).chain(block.owner.clone()));
+    let definitions = outline.blocks.iter().flat_map(|block| {
+        let functions = block.functions.iter().map(|function| function.name.clone());
+        let has_constructor = functions.clone().any(|name| name == "new");
+        functions.chain(block.owner.clone().filter(|owner| is_telling(owner, has_constructor)))
+    });
     Clues {
         definitions: definitions.collect(),
         traits: outline.blocks.iter().filter_map(|block| block.trait_name.clone()).collect(),
     }
+}
+
+/// Most files have a `Solution`. Only with a constructor does it suggest a design problem whose type has that name.
+fn is_telling(name: &str, has_constructor: bool) -> bool {
+    name != "Solution" || has_constructor
 }
 
 /// A file with an unclosed bracket still belongs to a problem, where it earns its compile error.
@@ -215,10 +235,13 @@ fn clues_by_words(source: &str) -> Clues {
         .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
         .filter(|word| !word.is_empty())
         .collect();
-    let after = |keywords: &[&str]| {
+    let after = |keywords: &[&str]| -> Vec<String> {
         words.windows(2).filter(|pair| keywords.contains(&pair[0])).map(|pair| pair[1].to_owned()).collect()
     };
-    Clues { traits: after(&["impl"]), definitions: after(&["fn", "impl"]) }
+    let mut definitions = after(&["fn", "impl"]);
+    let has_constructor = definitions.iter().any(|name| name == "new");
+    definitions.retain(|name| is_telling(name, has_constructor));
+    Clues { traits: after(&["impl"]), definitions }
 }
 
 #[cfg(test)]
