@@ -1,0 +1,17 @@
+// Protects the first letter of the label, but not of later words.
+impl ShelfLabels for Solution {
+    fn shorten(label: &str, width: usize) -> String {
+        let mut excess = label.len().saturating_sub(width);
+        let letters = label.as_bytes();
+        let mut kept = Vec::new();
+        for (at, &letter) in letters.iter().enumerate().rev() {
+            let starts_word = at == 0;
+            if excess > 0 && !starts_word && b"aeiou".contains(&letter) {
+                excess -= 1;
+            } else {
+                kept.push(char::from(letter));
+            }
+        }
+        kept.iter().rev().take(width).collect()
+    }
+}
