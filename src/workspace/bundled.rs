@@ -13,6 +13,7 @@ static BUNDLED: &[(&str, Dir)] = &[
     ("problems/beat-the-game", include_dir!("$CARGO_MANIFEST_DIR/problems/beat-the-game")),
     ("problems/dungeon-game", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-game")),
     ("problems/dungeon-health", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-health")),
+    ("problems/dye-vat", include_dir!("$CARGO_MANIFEST_DIR/problems/dye-vat")),
     ("problems/shelf-labels", include_dir!("$CARGO_MANIFEST_DIR/problems/shelf-labels")),
     ("submissions/sample-learner", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-learner")),
     ("submissions/sample-rusher", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-rusher")),
