@@ -14,6 +14,7 @@ static BUNDLED: &[(&str, Dir)] = &[
     ("problems/dungeon-game", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-game")),
     ("problems/dungeon-health", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-health")),
     ("problems/dye-vat", include_dir!("$CARGO_MANIFEST_DIR/problems/dye-vat")),
+    ("problems/garden-fountain", include_dir!("$CARGO_MANIFEST_DIR/problems/garden-fountain")),
     ("problems/shelf-labels", include_dir!("$CARGO_MANIFEST_DIR/problems/shelf-labels")),
     ("submissions/sample-learner", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-learner")),
     ("submissions/sample-rusher", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-rusher")),
