@@ -11,6 +11,7 @@ use crate::problem::{SCHEMA_FILE, schema};
 #[rustfmt::skip]
 static BUNDLED: &[(&str, Dir)] = &[
     ("problems/beat-the-game", include_dir!("$CARGO_MANIFEST_DIR/problems/beat-the-game")),
+    ("problems/dew-drops", include_dir!("$CARGO_MANIFEST_DIR/problems/dew-drops")),
     ("problems/dungeon-game", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-game")),
     ("problems/dungeon-health", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-health")),
     ("problems/dye-vat", include_dir!("$CARGO_MANIFEST_DIR/problems/dye-vat")),
