@@ -16,6 +16,7 @@ static BUNDLED: &[(&str, Dir)] = &[
     ("problems/dungeon-health", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-health")),
     ("problems/dye-vat", include_dir!("$CARGO_MANIFEST_DIR/problems/dye-vat")),
     ("problems/garden-fountain", include_dir!("$CARGO_MANIFEST_DIR/problems/garden-fountain")),
+    ("problems/level-barge", include_dir!("$CARGO_MANIFEST_DIR/problems/level-barge")),
     ("problems/night-watch", include_dir!("$CARGO_MANIFEST_DIR/problems/night-watch")),
     ("problems/shelf-labels", include_dir!("$CARGO_MANIFEST_DIR/problems/shelf-labels")),
     ("submissions/sample-learner", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-learner")),

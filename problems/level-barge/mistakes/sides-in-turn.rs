@@ -1,0 +1,21 @@
+// Alternates between the sides, whatever the barge is doing.
+impl LevelBarge for Solution {
+    fn loading_order(limit: i32, crates: &[i32]) -> Option<Vec<usize>> {
+        let (mut port, mut starboard): (Vec<usize>, Vec<usize>) = (0..crates.len()).partition(|&at| crates[at] < 0);
+        let mut tilt = 0_i32;
+        let mut order = Vec::new();
+        while order.len() < crates.len() {
+            let next = if order.len() % 2 == 1 {
+                port.pop().or_else(|| starboard.pop())
+            } else {
+                starboard.pop().or_else(|| port.pop())
+            }?;
+            tilt += crates[next];
+            if tilt.abs() > limit {
+                return None;
+            }
+            order.push(next);
+        }
+        Some(order)
+    }
+}
