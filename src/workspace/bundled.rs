@@ -10,6 +10,7 @@ use crate::problem::{SCHEMA_FILE, schema};
 /// Named one by one, so that what users add to a checkout never becomes part of the grader's build.
 #[rustfmt::skip]
 static BUNDLED: &[(&str, Dir)] = &[
+    ("problems/bakery-shelf", include_dir!("$CARGO_MANIFEST_DIR/problems/bakery-shelf")),
     ("problems/beat-the-game", include_dir!("$CARGO_MANIFEST_DIR/problems/beat-the-game")),
     ("problems/dew-drops", include_dir!("$CARGO_MANIFEST_DIR/problems/dew-drops")),
     ("problems/dungeon-game", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-game")),
