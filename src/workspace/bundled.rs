@@ -12,6 +12,7 @@ use crate::problem::{SCHEMA_FILE, schema};
 static BUNDLED: &[(&str, Dir)] = &[
     ("problems/bakery-shelf", include_dir!("$CARGO_MANIFEST_DIR/problems/bakery-shelf")),
     ("problems/beat-the-game", include_dir!("$CARGO_MANIFEST_DIR/problems/beat-the-game")),
+    ("problems/canal-queue", include_dir!("$CARGO_MANIFEST_DIR/problems/canal-queue")),
     ("problems/dew-drops", include_dir!("$CARGO_MANIFEST_DIR/problems/dew-drops")),
     ("problems/dungeon-game", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-game")),
     ("problems/dungeon-health", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-health")),
