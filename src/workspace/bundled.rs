@@ -11,6 +11,7 @@ use crate::problem::{SCHEMA_FILE, schema};
 #[rustfmt::skip]
 static BUNDLED: &[(&str, Dir)] = &[
     ("problems/bakery-shelf", include_dir!("$CARGO_MANIFEST_DIR/problems/bakery-shelf")),
+    ("problems/balloon-post", include_dir!("$CARGO_MANIFEST_DIR/problems/balloon-post")),
     ("problems/beat-the-game", include_dir!("$CARGO_MANIFEST_DIR/problems/beat-the-game")),
     ("problems/canal-queue", include_dir!("$CARGO_MANIFEST_DIR/problems/canal-queue")),
     ("problems/dew-drops", include_dir!("$CARGO_MANIFEST_DIR/problems/dew-drops")),
