@@ -1,20 +1,17 @@
-use std::collections::HashSet;
-
 // The statement's promises that ranges cannot express.
 fn validate(towns: usize, winds: Vec<(usize, usize, u32)>) -> Result<(), String> {
-    let mut seen = HashSet::new();
     let mut leaving = vec![Vec::new(); towns];
-    for wind @ (from, to, _) in winds {
+    for wind @ (from, to, height) in winds {
         if from == to {
             return Err(format!("the wind {wind:?} leads from a town to itself"));
         }
-        if !seen.insert(wind) {
+        if leaving[from].contains(&(to, height)) {
             return Err(format!("the wind {wind:?} is listed twice"));
         }
-        leaving[from].push(to);
+        leaving[from].push((to, height));
     }
-    let mut pending = vec![0];
-    while let Some(town) = pending.pop() {
+    let mut pending = vec![(0, 0)];
+    while let Some((town, _)) = pending.pop() {
         if town == towns - 1 {
             return Ok(());
         }
