@@ -1,7 +1,7 @@
 //! A cache of files, keyed by content. Deleting it loses nothing.
 //!
 //! An entry is one file that ends with a checksum of its key and contents, and it is renamed into place.
-//! So graders can share a cache without locks, and a damaged entry is simply a miss.
+//! So graders can share a cache, and a damaged entry is simply a miss.
 
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, Write};
@@ -120,11 +120,12 @@ impl Cache {
             draft.write_all(key.with(bytes).as_ref())?;
             let path = self.path(key);
             // A sound entry stays: a running test may have been granted that very file.
-            match draft.into_temp_path().persist_noclobber(&path) {
-                Err(taken) if self.program(key).is_none() => {
-                    taken.path.persist(&path).map_err(|failure| failure.error)?
+            if let Err(taken) = draft.into_temp_path().persist_noclobber(&path) {
+                // So only one grader repairs a damaged one, where the file system has locks.
+                let _turn = File::open(self.entries()).and_then(|folder| folder.lock().map(|()| folder));
+                if self.program(key).is_none() {
+                    taken.path.persist(&path).map_err(|failure| failure.error)?;
                 }
-                _ => {}
             }
             Ok(path)
         };

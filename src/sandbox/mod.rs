@@ -19,6 +19,7 @@ mod capture;
 #[cfg(test)]
 #[expect(dead_code, reason = "a program of its own, included here to be formatted and linted")]
 mod launcher;
+mod pinned;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
@@ -28,11 +29,13 @@ mod tool;
 mod watch;
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 pub use capture::Capture;
+pub use pinned::Pinned;
 pub use platform::protections;
 pub use session::{Launch, Session};
 pub use tool::{Access, run_tool};
@@ -121,6 +124,8 @@ pub enum Error {
     Launcher(String),
     #[error("the machine is too busy, or short of memory, to measure this run. Try again with fewer `--jobs`")]
     Overloaded,
+    #[error("{} was deleted or replaced while it was in use. Try again", .0.display())]
+    Vanished(PathBuf),
 }
 
 fn failed_to(action: impl Into<String>) -> impl FnOnce(io::Error) -> Error {

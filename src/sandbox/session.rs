@@ -14,7 +14,7 @@ use rustix::process::{Pid, Resource};
 use super::platform::Confinement;
 use super::spawn::{Setup, pipe, spawn};
 use super::watch::{Exit, Watch};
-use super::{Budget, Cancel, Error, Isolation, Run, failed_to};
+use super::{Budget, Cancel, Error, Isolation, Pinned, Run, failed_to};
 
 const KEPT_PRINTS: usize = 4 << 10;
 /// Reserved memory is free, but its page tables are not.
@@ -41,6 +41,7 @@ pub struct Launch<'a> {
 /// A session must stay on the thread that started it: the launcher dies with that thread.
 pub struct Session {
     launcher: Child,
+    solution: Pinned,
     control: UnixStream,
     input: File,
     /// Shares its offset with the tests' stdin.
@@ -52,6 +53,7 @@ pub struct Session {
 
 impl Session {
     pub fn start(launch: &Launch) -> Result<Self, Error> {
+        let solution = Pinned::new(launch.solution)?;
         let prepare = || -> io::Result<_> {
             let input = tempfile::NamedTempFile::new_in(launch.scratch)?;
             let stdin = File::open(input.path())?;
@@ -76,7 +78,7 @@ impl Session {
         let kept = descriptors.into_iter().filter(|fd| *fd >= 0).collect();
         let launcher =
             spawn(command, Setup { limits, kept, confinement: None, drop_privileges: confinement.is_some() })?;
-        Ok(Self { launcher, control, input, stdin, prints, replies, _same_thread: std::marker::PhantomData })
+        Ok(Self { launcher, solution, control, input, stdin, prints, replies, _same_thread: std::marker::PhantomData })
     }
 
     /// After an error the session is of no further use.
@@ -90,12 +92,16 @@ impl Session {
         watch.until_end(pid, Some(self.control.as_fd()), cancel)?;
         let [status, user, system, max_resident] = self.receive(ENDED)?;
         let micros = |count: i64| Duration::from_micros(count as u64);
-        watch.finish(&Exit {
+        let run = watch.finish(&Exit {
             status: status as i32,
             user: micros(user),
             system: micros(system),
             max_resident: max_resident as u64,
-        })
+        })?;
+        if run.reply.is_empty() {
+            self.solution.check()?;
+        }
+        Ok(run)
     }
 
     fn receive(&self, kind: i64) -> Result<[i64; 4], Error> {

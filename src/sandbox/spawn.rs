@@ -32,6 +32,9 @@ pub fn spawn(mut command: Command, setup: Setup) -> Result<Child, Error> {
     let parent = getpid();
     let prepare = move || {
         setsid()?;
+        // The signal is how a file past its limit is noticed, and whoever started us may have ignored it.
+        // SAFETY: this call takes only integers.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
         for &(resource, wanted) in [(Resource::Core, 0)].iter().chain(&setup.limits) {
             let limit = Some(getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
             setrlimit(resource, Rlimit { current: limit, maximum: limit })?;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource};
+use rustix::process::{Pid, Resource, getrlimit};
 
 use super::platform::Confinement;
 use super::spawn::{Setup, pipe, spawn};
 use super::watch::{Exit, Watch};
-use super::{Budget, Cancel, Error, Run, failed_to};
+use super::{Budget, Cancel, Ending, Error, Run, failed_to};
 
 const KEPT_OUTPUT: usize = 512 << 10;
 
@@ -32,7 +32,12 @@ pub fn run_tool(mut command: Command, access: Option<&Access>, budget: Budget, c
     let watched = watch.until_end(pid, None, cancel);
     let exit = reap(pid).map_err(failed_to("wait for a tool"))?;
     watched?;
-    watch.finish(&exit)
+    let run = watch.finish(&exit)?;
+    let inherited = getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX);
+    if run.ending == Ending::Signalled(libc::SIGXFSZ) && inherited < budget.reply_bytes {
+        return Err(failed_to("build within `ulimit -f`")(io::ErrorKind::FileTooLarge.into()));
+    }
+    Ok(run)
 }
 
 fn reap(pid: Pid) -> io::Result<Exit> {

@@ -14,6 +14,8 @@ use super::{Budget, Cancel, Capture, Ending, Error, Exceeded, Run, failed_to, pl
 const TICK: Duration = Duration::from_millis(4);
 /// After a small read the pipes rest for this long, so that a chatty process does not wake us for each line.
 const REST: Duration = Duration::from_micros(500);
+/// A read this large may have emptied a full pipe.
+const LARGE_READ: usize = 16 << 10;
 const MAX_THREADS: u64 = 1024;
 /// A process that runs out of time while it mostly writes, and wrote this much, is printing without end.
 const ENDLESS_PRINTS: u64 = 32 << 10;
@@ -81,24 +83,26 @@ impl<'a> Watch<'a> {
             if ended.is_some() && !polled[0].revents().is_empty() {
                 break;
             }
-            resting = (1..16 << 10).contains(&self.read()?);
+            let count = self.read()?;
+            resting = (1..LARGE_READ).contains(&count);
             if cancel.is_cancelled() {
                 return Err(Error::Cancelled);
             }
             if sampled.elapsed() >= TICK {
                 // A long gap means that we were suspended or starved, and says little about the process.
-                self.sample(pid, sampled.elapsed().min(10 * TICK))?;
+                self.sample(pid, sampled.elapsed().min(10 * TICK), count >= LARGE_READ)?;
                 sampled = Instant::now();
             }
         }
         Ok(())
     }
 
-    fn sample(&mut self, pid: Pid, elapsed: Duration) -> Result<(), Error> {
+    /// A process that fills a pipe sleeps until we empty it, which is not its own doing.
+    fn sample(&mut self, pid: Pid, elapsed: Duration, waits_for_us: bool) -> Result<(), Error> {
         self.watched += elapsed;
         let exceeded = match platform::sample(pid) {
             Some(sample) => {
-                self.asleep += if sample.is_asleep { elapsed } else { Duration::ZERO };
+                self.asleep += if sample.is_asleep && !waits_for_us { elapsed } else { Duration::ZERO };
                 first_of([
                     (sample.memory_bytes > self.budget.memory_bytes, Exceeded::Memory),
                     (sample.cpu > self.budget.time, Exceeded::Cpu),

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::diagnostics::{self, Context, compile_error};
+use super::diagnostics::{self, Context, Message, compile_error};
 use super::entry::Entry;
 use super::glue::{Glue, SOLUTION_FILE, expected_signature};
 use super::outline::Outline;
@@ -17,7 +17,7 @@ use crate::disk::cache::{Cache, Key};
 use crate::language::{BuildRequest, Built, Error, Host, Program};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::limits::MIB;
-use crate::sandbox::{self, Access, Budget, Cancel, Ending, Exceeded, Isolation, Run};
+use crate::sandbox::{self, Access, Budget, Cancel, Ending, Exceeded, Isolation, Pinned, Run};
 
 const MEMORY_MIB: u64 = 2048;
 const BINARY_MIB: u64 = 32;
@@ -78,7 +78,11 @@ impl Compiler {
             Ok(library) => return Ok(Ok(Program { library, host })),
             Err(failure) => failure,
         };
-        let errors = diagnostics::located_errors(&failure.printed.text());
+        let mut errors = diagnostics::located_errors(&failure.printed.text());
+        // Without the glue, every name that it supplies is reported as missing.
+        if entry.is_none() && errors.iter().any(Message::is_syntax_error) {
+            errors.retain(Message::is_syntax_error);
+        }
         if errors.is_empty() {
             return refuse(self.unlocated_failure(request, &failure, &host, cancel)?);
         }
@@ -89,7 +93,7 @@ impl Compiler {
     fn host(&self, cancel: &Cancel) -> Result<Arc<Host>, Error> {
         let mut host = self.host.lock().unwrap_or_else(PoisonError::into_inner);
         // The cache may have been deleted under a long-running grader.
-        if let Some(host) = host.as_ref().filter(|host| host.launcher.exists()) {
+        if let Some(host) = host.as_ref().filter(|host| host.launcher.exists() && host.preload[0].exists()) {
             return Ok(host.clone());
         }
         let (launcher, runtime) = std::thread::scope(|scope| {
@@ -134,6 +138,8 @@ impl Compiler {
         let scratch = self.cache.scratch()?;
         let folder = scratch.path();
         support::write_files(folder, glue.files.iter().map(|(name, text)| (*name, text.as_str())), &self.cache)?;
+        let inputs = glue.files.iter().map(|(name, _)| folder.join(name)).chain([runtime.clone()]);
+        let inputs = inputs.map(|path| Pinned::new(&path)).collect::<Result<Vec<_>, _>>()?;
         let mut runtime_flag = OsString::from("--extern=gauntlet_runtime=");
         runtime_flag.push(runtime);
         let mut rustc = support::rustc(&self.toolchain, folder);
@@ -143,6 +149,7 @@ impl Compiler {
         for command in [rustc, linker] {
             let run = self.run_confined(command, folder, runtime, request, cancel)?;
             if run.ending != Ending::Exited(0) {
+                inputs.iter().try_for_each(Pinned::check)?;
                 return Ok(Err(run));
             }
         }

@@ -24,6 +24,13 @@ pub struct Message {
     children: Vec<Message>,
 }
 
+impl Message {
+    /// rustc gives a code to most other errors.
+    pub fn is_syntax_error(&self) -> bool {
+        self.code.is_none()
+    }
+}
+
 #[derive(Deserialize)]
 struct Code {
     code: String,
@@ -149,7 +156,11 @@ impl Context<'_> {
     }
 
     fn glue_error(&self, error: &Message) -> Diagnostic {
-        if error.code.is_none() {
+        // Assembly, for one, is in no Rust file at all.
+        if !error.spans.iter().any(|span| span.file_name.ends_with(".rs")) {
+            return Diagnostic::new(error.message.clone(), None, "use only Rust, and this one file");
+        }
+        if error.is_syntax_error() {
             let end = self.source.text[..self.inserted.start].trim_end().len();
             return Diagnostic::new(
                 "the code stops in the middle of an item",

@@ -21,7 +21,9 @@ pub(in crate::sandbox) fn sample(pid: Pid) -> Option<Sample> {
     let mut stat = Stat::read(&folder)?;
     let ticks = stat.number(14)? + stat.number(15)?;
     let threads = stat.number(20)?;
-    let mut is_asleep = stat.is_asleep();
+    // A process that has ended is only waiting for its parent to get a CPU.
+    let has_ended = threads <= 1 && stat.0.starts_with(['Z', 'X']);
+    let mut is_asleep = stat.is_asleep() && !has_ended;
     if is_asleep && threads > 1 {
         let tasks = fs::read_dir(folder.join("task")).ok()?.filter_map(|task| Stat::read(&task.ok()?.path()));
         for task in tasks {
@@ -57,5 +59,23 @@ impl Stat {
     /// Waiting for a CPU or for the disk is the machine's doing, so neither counts.
     fn is_asleep(&self) -> bool {
         !self.0.starts_with(['R', 'D'])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use rustix::process::{WaitId, WaitIdOptions, waitid};
+
+    use super::*;
+
+    #[test]
+    fn a_process_that_has_ended_is_not_asleep() {
+        let mut child = Command::new("true").spawn().unwrap();
+        let pid = Pid::from_child(&child);
+        waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
+        assert!(!sample(pid).unwrap().is_asleep);
+        child.wait().unwrap();
     }
 }

@@ -50,7 +50,8 @@ const LEGACY: &[c_long] = &[];
 type Test = (u8, u32, u32);
 const WHOLE: u32 = u32::MAX;
 
-const THREADS_ONLY: (c_long, &[Test]) = (SYS_clone, &[(0, CLONE_THREAD as u32, CLONE_THREAD as u32)]);
+/// `CLONE_VFORK` would make the caller wait in a state that counts as neither running nor asleep.
+const THREADS_ONLY: (c_long, &[Test]) = (SYS_clone, &[(0, (CLONE_THREAD | CLONE_VFORK) as u32, CLONE_THREAD as u32)]);
 const THREAD_NAME: (c_long, &[Test]) = (SYS_prctl, &[(0, WHOLE, PR_SET_NAME as u32)]);
 
 pub fn status() -> Result<String, String> {
