@@ -73,6 +73,9 @@ pub fn discover(folder: &Path, extension: &str, root: &Path) -> Found {
             skip(path, "it is a link, and links are not followed; put the file itself here".into());
         } else if kind.is_dir() && entry.depth() == MAX_DEPTH {
             skip(path, format!("it lies deeper than the limit of {MAX_DEPTH} folders; move it up"));
+        } else if entry.file_name().to_string_lossy().to_lowercase().ends_with(&format!(".{extension}.txt")) {
+            // Some editors add the ending, and Windows hides it.
+            skip(path, format!("its name ends in .txt; rename it to end in .{extension}"));
         } else if is_source && !kind.is_dir() {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             found.candidates.push(Candidate::new(path.into(), root, folder, &stem));
