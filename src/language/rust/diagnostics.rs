@@ -156,8 +156,8 @@ impl Context<'_> {
     }
 
     fn glue_error(&self, error: &Message) -> Diagnostic {
-        // Assembly, for one, is in no Rust file at all.
-        if !error.spans.iter().any(|span| span.file_name.ends_with(".rs")) {
+        // An error in assembly, for one, has no place in the file.
+        if error.is_syntax_error() && error.spans.iter().all(|span| span.file_name != SOLUTION_FILE) {
             return Diagnostic::new(error.message.clone(), None, "use only Rust, and this one file");
         }
         if error.is_syntax_error() {
