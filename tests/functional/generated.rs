@@ -27,11 +27,13 @@ fn integers() {
     macro_rules! whole_ranges {
         ($($ty:ident)*) => { [$((stringify!($ty), format!("{}..={}", $ty::MIN, $ty::MAX))),*] };
     }
-    let types = whole_ranges!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+    let mut types = whole_ranges!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize).to_vec();
+    types.extend([("i128", format!("-{0}..={0}", i128::MAX)), ("u128", format!("0..={}", i128::MAX))]);
+    let types: [_; 12] = types.try_into().unwrap();
     let params = types.each_ref().map(|(ty, _)| format!("an_{ty}: {ty}")).join(", ");
     let input = types.each_ref().map(|(ty, _)| format!("an_{ty} = 0")).join(", ");
     let constraints = types.map(|(ty, range)| format!("an_{ty} = {{ values = '{range}' }}")).join("\n");
-    assert_eq!(function_digest(&params, &format!("{{ {input} }}"), &constraints), "G1");
+    assert_eq!(function_digest(&params, &format!("{{ {input} }}"), &constraints), "c105431144cf7b2a");
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn other_scalars_and_text() {
         text = { len = '0..=len(word)', alphabet = '()' }
         maybe = { values = '1..=9' }
         pair = { values = '0..=255' }";
-    assert_eq!(function_digest(params, input, constraints), "G2");
+    assert_eq!(function_digest(params, input, constraints), "10b9ae06562d4e3b");
 }
 
 #[test]
@@ -58,7 +60,7 @@ fn vectors() {
         rows = { len = ['0..=5', '0..=5'], values = '0..=255', ragged = true }
         words = { len = ['1..=5', '1..=8'], alphabet = 'a-z' }
         edges = { len = '0..=30', values = '0..n' }";
-    assert_eq!(function_digest(params, input, constraints), "G3");
+    assert_eq!(function_digest(params, input, constraints), "f8e67ef2461d3fa2");
 }
 
 #[test]
