@@ -20,9 +20,11 @@ mod disk;
 mod judge;
 mod language;
 mod model;
+mod practice;
 mod problem;
 mod render;
 mod sandbox;
+mod store;
 mod submission;
 mod workspace;
 

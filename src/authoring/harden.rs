@@ -40,9 +40,11 @@ pub enum Fate {
     PossiblyEquivalent,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Suspect {
     pub name: String,
+    /// For a mutant, the line of the reference that was changed.
+    pub code: Option<String>,
     pub origin: Origin,
     pub fate: Fate,
 }
@@ -142,40 +144,42 @@ impl Hardener<'_> {
         })
     }
 
-    fn line_up(&self, submissions: Vec<Source>) -> Vec<(Origin, String, Source)> {
+    fn line_up(&self, submissions: Vec<Source>) -> Vec<(Suspect, Source)> {
+        let of_file = |origin, source: Source| {
+            (Suspect { name: source.path.clone(), code: None, origin, fate: Fate::Caught }, source)
+        };
         let mutants = self.problem.reference.iter().flat_map(|reference| {
             language::mutants(&reference.text).into_iter().map(|mutant| {
                 let name = format!("reference.rs:{}:{}: {}", mutant.line, mutant.column, mutant.change);
-                (Origin::Mutant, name, Source { path: reference.path.clone(), text: mutant.text })
+                let code = reference.text.lines().nth(mutant.line - 1).map(|code| code.trim().to_owned());
+                (
+                    Suspect { name, code, origin: Origin::Mutant, fate: Fate::Caught },
+                    Source { path: reference.path.clone(), text: mutant.text },
+                )
             })
         });
-        let mistakes = self
-            .problem
-            .mistakes
-            .iter()
-            .map(|mistake| (Origin::Mistake, mistake.source.path.clone(), mistake.source.clone()));
+        let mistakes = self.problem.mistakes.iter().map(|mistake| of_file(Origin::Mistake, mistake.source.clone()));
         mistakes
-            .chain(submissions.into_iter().map(|source| (Origin::Submission, source.path.clone(), source)))
+            .chain(submissions.into_iter().map(|source| of_file(Origin::Submission, source)))
             .chain(mutants)
             .collect()
     }
 
     /// Runs each suspect on the problem's tests. Those that do not build are no suspects.
-    fn screen(&self, line_up: Vec<(Origin, String, Source)>) -> Result<(Vec<Suspect>, Vec<Survivor>), Fault> {
+    fn screen(&self, line_up: Vec<(Suspect, Source)>) -> Result<(Vec<Suspect>, Vec<Survivor>), Fault> {
         let cancel = Cancel::default();
         let suite = self.judge.suite(self.problem, false, &cancel)?;
         let screen = |index: usize| -> Result<_, Fault> {
-            let Ok(program) = self.judge.build(self.problem, &line_up[index].2, &cancel)? else { return Ok(None) };
+            let Ok(program) = self.judge.build(self.problem, &line_up[index].1, &cancel)? else { return Ok(None) };
             Ok(Some((self.passes(&program, suite.cases.iter().map(|case| (&case.input, &case.expected)))?, program)))
         };
         let (mut suspects, mut survivors) = (Vec::new(), Vec::new());
-        for ((origin, name, _), screened) in line_up.iter().zip(self.in_parallel(line_up.len(), || screen)?) {
+        for ((suspect, _), screened) in line_up.iter().zip(self.in_parallel(line_up.len(), || screen)?) {
             let Some((passes, program)) = screened else { continue };
             survivors.extend(passes.then_some(Survivor { index: suspects.len(), program }));
             suspects.push(Suspect {
-                name: name.clone(),
-                origin: *origin,
                 fate: if passes { Fate::PossiblyEquivalent } else { Fate::Caught },
+                ..suspect.clone()
             });
         }
         Ok((suspects, survivors))

@@ -1,6 +1,6 @@
 //! The results of `verify` and `harden` as text.
 
-use super::harden::{Fate, Hardening, Origin};
+use super::harden::{Fate, Hardening, Origin, Suspect};
 use super::verify::{MistakeResult, Verification};
 use crate::model::names;
 use crate::model::verdict::Verdict;
@@ -54,6 +54,12 @@ pub fn verification(style: Style, verification: &Verification, verbose: bool) ->
         + &notes(style, Tone::Bad, "fault:", &verification.faults)
 }
 
+fn suspect_lines(style: Style, suspect: &Suspect) -> String {
+    let code = suspect.code.as_ref().map(|code| style::cut(&style::line(code), style.narrower(6).width));
+    style.wrap("  ", &style::line(&suspect.name))
+        + &code.map(|code| format!("      {}\n", style.paint(Tone::Faint, &code))).unwrap_or_default()
+}
+
 pub fn hardening(style: Style, hardening: &Hardening) -> String {
     let of_origin = |origin| hardening.suspects.iter().filter(move |suspect| suspect.origin == origin);
     let mut text = format!("{}\n", style.paint(Tone::Strong, &style::line(&hardening.problem)));
@@ -86,7 +92,7 @@ pub fn hardening(style: Style, hardening: &Hardening) -> String {
             .suspects
             .iter()
             .filter(|suspect| suspect.fate == fate && (fate == Fate::Exposed || suspect.origin != Origin::Submission));
-        let lines: String = listed.map(|suspect| style.wrap("  ", &style::line(&suspect.name))).collect();
+        let lines: String = listed.map(|suspect| suspect_lines(style, suspect)).collect();
         if !lines.is_empty() {
             text += &format!("\n{}{lines}", style.wrap("", &style.paint(Tone::Strong, heading)));
         }
@@ -94,7 +100,7 @@ pub fn hardening(style: Style, hardening: &Hardening) -> String {
     text += &notes(style, Tone::Warning, "warning:", &hardening.warnings);
     let file = format!("problems/{}/problem.toml", style::line(&hardening.problem));
     text + &match (hardening.additions.is_empty(), hardening.written) {
-        (true, _) => "\nNo test is missing.\n".into(),
+        (true, _) => "\nNo missing test was found.\n".into(),
         (false, written) => {
             let outcome = if written {
                 format!("Added to {file}.")

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use super::{authoring, grade, init, problems, test};
+use super::{authoring, grade, init, practice, problems, test};
 
 const EXIT_CODES: &str = "Exit codes:
   0  done; for `test`, all accepted
@@ -31,8 +31,16 @@ pub enum Command {
     List(problems::ListArguments),
     /// Show one problem's page
     Show(problems::ShowArguments),
+    /// Write the starter for a problem, or begin a timed practice test
+    Start(practice::StartArguments),
     /// Judge your solution, and show Test Results in full
     Test(test::Arguments),
+    /// Reveal the next hint, or the editorial
+    Hint(practice::HintArguments),
+    /// List your attempts, or print the source of one
+    History(practice::HistoryArguments),
+    /// Show the time left in a practice test, or its score sheet
+    Clock(practice::ClockArguments),
     /// Grade many submissions, with a total for each author
     Grade(grade::Arguments),
     /// Scaffold a problem from its signature
@@ -47,6 +55,14 @@ pub enum Command {
     Schema,
     /// Check the toolchain, and say which protections are active
     Doctor,
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "gauntlet", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 #[derive(Args)]
@@ -70,7 +86,7 @@ pub struct Shared {
     /// Run code with limits only; use it only on code that you trust
     #[arg(long, global = true)]
     pub no_sandbox: bool,
-    /// Whose work it is [default: the login name]
+    /// Whose work it is [default: the workspace's setting, or the login name]
     #[arg(long, global = true, value_name = "NAME", env = "GAUNTLET_AUTHOR")]
     pub author: Option<String>,
 }

@@ -1,6 +1,7 @@
 //! What every command starts from: the shared flags, worked out.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use anyhow::anyhow;
 use serde::Serialize;
@@ -8,7 +9,8 @@ use serde::Serialize;
 use super::args::{Format, Shared};
 use super::console::{Console, OutputError};
 use crate::judge::{Judge, Settings};
-use crate::render::style::Style;
+use crate::practice::student::{Student, StudentError};
+use crate::render::style::{self, Style};
 use crate::sandbox::{self, Isolation};
 use crate::workspace::{self, Workspace};
 
@@ -41,11 +43,20 @@ impl Context {
         self.shared.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(256)
     }
 
-    pub fn author(&self) -> String {
-        let login = || {
-            ["USER", "LOGNAME"].into_iter().find_map(|name| std::env::var(name).ok().filter(|login| !login.is_empty()))
-        };
-        self.shared.author.clone().or_else(login).unwrap_or_else(|| "me".into())
+    pub fn student(&self, workspace: &Workspace) -> Result<Student, StudentError> {
+        Student::resolve(self.shared.author.as_deref(), workspace.root())
+    }
+
+    /// How a command that we suggest must begin, to act on the same workspace.
+    pub fn program(&self) -> String {
+        let directory =
+            self.shared.directory.as_ref().map(|directory| format!(" -C {}", word(&directory.to_string_lossy())));
+        format!("gauntlet{}", directory.unwrap_or_default())
+    }
+
+    /// A file as an argument of such a command.
+    pub fn path_word(&self, file: &Path) -> String {
+        word(&crate::disk::shown(file, &std::env::current_dir().unwrap_or_default()))
     }
 
     /// Says so whenever code will run without the sandbox.
@@ -87,4 +98,8 @@ impl Context {
             self.console.print(&text(self.console.style()))
         }
     }
+}
+
+fn word(text: &str) -> String {
+    style::shell_word(&style::line(text))
 }

@@ -28,7 +28,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     let forced = arguments.problem.as_deref().map(|name| workspace.catalog().find(name)).transpose()?;
     let mut found = if arguments.paths.is_empty() { workspace.submissions() } else { Default::default() };
     for path in &arguments.paths {
-        let more = workspace.find(path, &context.author())?;
+        let more = workspace.find(path, &context.student(&workspace)?.name)?;
         found.candidates.extend(more.candidates);
         found.unmatched.extend(more.unmatched);
     }

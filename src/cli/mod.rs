@@ -8,9 +8,11 @@ mod doctor;
 mod exit;
 mod grade;
 mod init;
+mod practice;
 mod problems;
 mod select;
 mod test;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -40,6 +42,11 @@ fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::List(arguments) => problems::list(context, &arguments),
         Command::Show(arguments) => problems::show(context, &arguments),
         Command::Test(arguments) => test::run(context, &arguments),
+        Command::Start(arguments) => practice::start(context, &arguments),
+        Command::Hint(arguments) => practice::hint(context, &arguments),
+        Command::History(arguments) => practice::history(context, &arguments),
+        Command::Clock(arguments) => practice::clock(context, &arguments),
+        Command::Completions { shell } => Ok(context.console.print(&args::completions(shell)).map(|()| Exit::Done)?),
         Command::Grade(arguments) => grade::run(context, &arguments),
         Command::New(arguments) => authoring::new(context, &arguments),
         Command::Verify(arguments) => authoring::verify(context, &arguments),

@@ -2,15 +2,31 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::{Context, Exit};
-use crate::problem::Problem;
+use crate::model::{names, score};
+use crate::practice::progress::{Help, Progress, Standing};
+use crate::practice::summary;
+use crate::problem::{DIFFICULTIES, Problem};
 use crate::render::problem_page::{Card, Page};
-use crate::render::style;
+use crate::render::style::{self, Style, Tone};
 use crate::render::table::{Column, table};
+use crate::store::Attempt;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
-pub struct ListArguments {}
+pub struct ListArguments {
+    /// Only problems with this tag; repeat it to ask for several at once
+    #[arg(long)]
+    tag: Vec<String>,
+    /// Only problems this hard
+    #[arg(long, value_parser = DIFFICULTIES, ignore_case = true)]
+    difficulty: Option<String>,
+    /// Only problems that you have not solved
+    #[arg(long)]
+    unsolved: bool,
+}
 
 #[derive(clap::Args)]
 pub struct ShowArguments {
@@ -18,49 +34,119 @@ pub struct ShowArguments {
     problem: String,
 }
 
-/// The problems that load. The others are reported, and the second value says whether there were any.
-pub fn sound_problems(context: &Context, workspace: &Workspace) -> (Vec<Arc<Problem>>, bool) {
-    let entries = workspace.catalog().entries();
+#[derive(Serialize)]
+struct Listed<'a> {
+    #[serde(flatten)]
+    card: Card<'a>,
+    #[serde(flatten)]
+    standing: Standing,
+}
+
+/// A history that cannot be read is reported, and counts as empty.
+fn progress(context: &Context, workspace: &Workspace) -> anyhow::Result<Progress> {
+    let loaded = Progress::load(workspace.root(), &context.student(workspace)?);
+    Ok(loaded.map_err(|error| context.console.warn(&error.to_string())).unwrap_or_default())
+}
+
+pub fn list(context: &Context, arguments: &ListArguments) -> anyhow::Result<Exit> {
+    let workspace = context.workspace()?;
+    let (entries, progress) = (workspace.catalog().entries(), progress(context, &workspace)?);
     let loaded = entries
         .iter()
         .filter_map(|entry| entry.problem().map_err(|error| context.console.error(&format!("{error}\n"))).ok());
-    let sound: Vec<_> = loaded.collect();
-    let some_are_broken = sound.len() < entries.len();
-    (sound, some_are_broken)
+    let problems: Vec<Arc<Problem>> = loaded.collect();
+    let is_wanted = |Listed { card, standing }: &Listed| {
+        arguments.tag.iter().all(|wanted| card.tags.iter().any(|tag| names::fold(tag) == names::fold(wanted)))
+            && arguments
+                .difficulty
+                .as_ref()
+                .is_none_or(|wanted| card.difficulty.is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
+            && !(arguments.unsolved && standing.solved)
+    };
+    let listed =
+        problems.iter().map(|problem| Listed { card: Card::of(problem), standing: progress.standing(&problem.slug) });
+    let listed: Vec<_> = listed.filter(is_wanted).collect();
+    let earned = score::total(listed.iter().filter_map(|row| row.standing.best_score));
+    let possible = score::total(listed.iter().map(|row| row.card.points.into()));
+    context.output(&serde_json::json!({ "problems": listed, "score": earned, "max_score": possible }), |style| {
+        if listed.is_empty() {
+            let tags: Vec<_> = problems.iter().flat_map(|problem| &problem.tags).map(String::as_str).collect();
+            let typo = arguments
+                .tag
+                .iter()
+                .filter(|tag| !tags.contains(&tag.as_str()))
+                .find_map(|tag| names::nearest(tag, tags.iter().copied()));
+            return format!(
+                "No problem matches.{}\n",
+                typo.map(|tag| format!(" Did you mean the tag `{}`?", style::line(tag))).unwrap_or_default()
+            );
+        }
+        let solved = listed.iter().filter(|row| row.standing.solved).count();
+        format!(
+            "{}\n{solved} of {} solved · {} points\n",
+            list_table(style, &listed),
+            listed.len(),
+            crate::render::score(Some(earned), possible)
+        )
+    })?;
+    Ok(if problems.len() < entries.len() { Exit::BadInput } else { Exit::Done })
 }
 
-pub fn list(context: &Context, _arguments: &ListArguments) -> anyhow::Result<Exit> {
-    const COLUMNS: [Column; 6] = [
+fn list_table(style: Style, listed: &[Listed]) -> String {
+    const COLUMNS: [Column; 8] = [
         Column::text("Problem"),
-        Column::text("Title").expendable(2),
-        Column::text("Difficulty").expendable(1),
+        Column::text("Title").expendable(3),
+        Column::text("Difficulty").expendable(2),
         Column::number("Points"),
-        Column::number("Minutes").expendable(3),
+        Column::number("Minutes").expendable(5),
+        Column::text("State").expendable(1),
+        Column::number("Best"),
         Column::text("Tags").expendable(4),
     ];
-    let (problems, some_are_broken) = sound_problems(context, &context.workspace()?);
-    let cards: Vec<_> = problems.iter().map(|problem| Card::of(problem)).collect();
-    context.output(&serde_json::json!({ "problems": cards }), |style| {
-        let row = |card: &Card| {
-            let minutes = card.minutes.map(|minutes| minutes.to_string()).unwrap_or_default();
-            let cells = [
-                card.slug,
-                card.title,
-                card.difficulty.unwrap_or_default(),
-                &card.points.to_string(),
-                &minutes,
-                &card.tags.join(", "),
-            ];
-            cells.map(style::line).into()
-        };
-        table(style, &COLUMNS, &cards.iter().map(row).collect::<Vec<_>>())
-    })?;
-    Ok(if some_are_broken { Exit::BadInput } else { Exit::Done })
+    let row = |Listed { card, standing }: &Listed| {
+        vec![
+            style::line(card.slug),
+            style::line(card.title),
+            card.difficulty.unwrap_or_default().into(),
+            card.points.to_string(),
+            card.minutes.map(|minutes| minutes.to_string()).unwrap_or_default(),
+            standing.state.render(style),
+            standing.best_score.map(score::format_points).unwrap_or_default(),
+            style::cut(&style::line(&card.tags.join(", ")), (style.width / 4).max(24)),
+        ]
+    };
+    table(style, &COLUMNS, &listed.iter().map(row).collect::<Vec<_>>())
 }
 
 pub fn show(context: &Context, arguments: &ShowArguments) -> anyhow::Result<Exit> {
-    let problem = context.workspace()?.catalog().find(&arguments.problem)?.problem()?;
+    #[derive(Serialize)]
+    struct Shown<'a> {
+        #[serde(flatten)]
+        page: &'a Page<'a>,
+        #[serde(flatten)]
+        help: &'a Help<'a>,
+        #[serde(flatten)]
+        standing: Standing,
+        recent_submissions: &'a [Attempt],
+    }
+    let workspace = context.workspace()?;
+    let problem = workspace.catalog().find(&arguments.problem)?.problem()?;
     let page = Page::of(&problem, context.own_judge()?.example_outputs(&problem)?);
-    context.output(&page, |style| page.render(style))?;
+    let progress = progress(context, &workspace)?;
+    let help = progress.help(&problem).unwrap_or_else(|_| Help::new(&problem, 0, false));
+    let recent = progress.recent(&problem.slug);
+    context.output(
+        &Shown { page: &page, help: &help, standing: progress.standing(&problem.slug), recent_submissions: &recent },
+        |style| {
+            let attempts = match recent.is_empty() {
+                true => {
+                    style.wrap("  ", &format!("None yet. Begin with `gauntlet start {}`.", style::line(&problem.slug)))
+                }
+                false => style::indent(&summary::attempts(style.narrower(2), &recent, false), "  "),
+            };
+            let recent = format!("{}\n{attempts}", style.paint(Tone::Strong, "Recent Submissions"));
+            [page.render(style), summary::help(style, &help, 0, &problem.slug), recent].join("\n")
+        },
+    )?;
     Ok(Exit::Done)
 }

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 
 use super::Context;
+use crate::model::names::fold;
 use crate::model::report::Unmatched;
 use crate::problem::Entry;
 use crate::submission::Candidate;
 use crate::workspace::{Assignment, Workspace};
-
-const SAMPLE_PREFIX: &str = "sample-";
 
 #[derive(Default)]
 pub struct Selection<'a> {
@@ -39,7 +38,7 @@ impl<'a> Selection<'a> {
                 selection.add_own(context, workspace, Some(workspace.catalog().find(target)?))?;
                 continue;
             }
-            let found = workspace.find(path, &context.author())?;
+            let found = workspace.find(path, &context.student(workspace)?.name)?;
             if found.candidates.is_empty() && found.unmatched.is_empty() {
                 bail!("there is no .rs file in {target}");
             }
@@ -47,6 +46,15 @@ impl<'a> Selection<'a> {
             found.candidates.iter().for_each(|candidate| selection.add(workspace, candidate, forced));
         }
         Ok(selection)
+    }
+
+    pub fn of_file(
+        context: &Context,
+        workspace: &'a Workspace,
+        file: &Path,
+        problem: Option<&str>,
+    ) -> anyhow::Result<Self> {
+        Self::new(context, workspace, &[file.to_string_lossy().into_owned()], problem)
     }
 
     fn add(&mut self, workspace: &'a Workspace, candidate: &Candidate, forced: Option<&'a Entry>) {
@@ -57,34 +65,31 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// The author's files. When the author is only a guess and has none, anyone's will do, the samples last.
+    /// The author's files. When the author is only a guess and has none, anyone's will do; the samples', only if there are no others.
     fn add_own(
         &mut self,
         context: &Context,
         workspace: &'a Workspace,
         problem: Option<&'a Entry>,
     ) -> anyhow::Result<()> {
-        let (author, candidates) = (context.author(), workspace.submissions().candidates);
-        let is_known = context.shared.author.is_some() || candidates.iter().any(|candidate| candidate.author == author);
-        let circles: [&dyn Fn(&str) -> bool; 3] =
-            [&|name| name == author, &|name| !name.starts_with(SAMPLE_PREFIX), &|_| true];
-        for is_within in circles.into_iter().take(if is_known { 1 } else { 3 }) {
-            let mut own = Self::default();
-            candidates
-                .iter()
-                .filter(|candidate| is_within(&candidate.author))
-                .for_each(|candidate| own.add(workspace, candidate, None));
-            if let Some(problem) = problem {
-                own.assignments.retain(|(_, assignment)| assignment.entry.slug() == problem.slug());
-                own.unmatched.retain(|file| {
-                    crate::model::names::fold(&file.path).contains(&crate::model::names::fold(problem.slug()))
-                });
-            }
-            if !(own.assignments.is_empty() && own.unmatched.is_empty()) {
-                self.assignments.extend(own.assignments);
-                self.unmatched.extend(own.unmatched);
-                return Ok(());
-            }
+        let (student, candidates) = (context.student(workspace)?, workspace.submissions().candidates);
+        let (author, is_own) =
+            (&student.name, student.among(candidates.iter().map(|candidate| candidate.author.as_str())));
+        let has_own = !student.is_guess || candidates.iter().any(|candidate| is_own(&candidate.author));
+        let is_within = |name: &str| !has_own || is_own(name);
+        let mut own = Self::default();
+        candidates
+            .iter()
+            .filter(|candidate| is_within(&candidate.author))
+            .for_each(|candidate| own.add(workspace, candidate, None));
+        if let Some(problem) = problem {
+            own.assignments.retain(|(_, assignment)| assignment.entry.slug() == problem.slug());
+            own.unmatched.retain(|file| fold(&file.path).contains(&fold(problem.slug())));
+        }
+        if !(own.assignments.is_empty() && own.unmatched.is_empty()) {
+            self.assignments.extend(own.assignments);
+            self.unmatched.extend(own.unmatched);
+            return Ok(());
         }
         match problem.map(Entry::slug) {
             Some(slug) => bail!("{author} has no solution to {slug} yet. Begin one with `gauntlet start {slug}`"),

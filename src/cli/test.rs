@@ -1,73 +1,257 @@
 //! `gauntlet test`
 
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context as _, bail};
+use serde::Serialize;
+
 use super::select::Selection;
-use super::{Context, Exit};
-use crate::judge::{Event, Options};
-use crate::model::report::Report;
+use super::{Context, Exit, watch};
+use crate::judge::{Event, Job, Judge, Options, Search, no_counterexamples};
+use crate::model::report::{Report, SubmissionResult};
 use crate::model::verdict::Verdict;
+use crate::model::{names, notation};
+use crate::practice::clock::Sheet;
+use crate::practice::growth::{self, Growth};
+use crate::practice::{self, Attempted, growth_chart, summary};
 use crate::render::results::View;
+use crate::render::{advice, style};
 use crate::sandbox::Cancel;
+use crate::workspace::{Assignment, Workspace};
+
+const MAX_INPUT_BYTES: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files, folders or problems [default: all of your files]
     #[arg(value_name = "FILE or PROBLEM")]
-    targets: Vec<String>,
+    pub targets: Vec<String>,
     /// The problem that the files answer, when their contents and names do not say
     #[arg(long)]
-    problem: Option<String>,
+    pub problem: Option<String>,
     /// List every test
     #[arg(long, short)]
     verbose: bool,
     /// Show the input, answers and prints of hidden tests
     #[arg(long)]
     reveal: bool,
+    /// Run the examples only
+    #[arg(long)]
+    examples: bool,
+    /// Run on your own input, such as 'xs = [1,2], k = 3', beside the reference; `-` reads it from stdin
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["examples", "stress", "growth"])]
+    input: Option<String>,
+    /// Search for a failing input even when every test passes
+    #[arg(long)]
+    stress: bool,
+    /// Plot how time and memory grow, beside the reference's
+    #[arg(long)]
+    growth: bool,
+    /// Run again on every save
+    #[arg(long, short)]
+    watch: bool,
+}
+
+/// The JSON of `test`: the report, and what the practice flags add to it.
+#[derive(Serialize)]
+pub struct Output {
+    #[serde(flatten)]
+    pub report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock: Option<Sheet>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    growth: Vec<FileGrowth>,
+}
+
+#[derive(Serialize)]
+struct FileGrowth {
+    path: String,
+    #[serde(flatten)]
+    growth: Growth,
 }
 
 pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     let workspace = context.workspace()?;
-    let Selection { assignments, unmatched } =
-        Selection::new(context, &workspace, &arguments.targets, arguments.problem.as_deref())?;
-    let judge = context.own_judge()?;
-    let options = Options { reveal: arguments.reveal, examples_only: false };
-    let mut results = Vec::new();
-    for (_, assignment) in &assignments {
-        let bar = context.console.progress("Building", 1);
-        let judged = assignment.judge(&judge, options, &Cancel::default(), &mut |event| match event {
-            Event::Building => {}
-            Event::Running { total } => {
-                bar.set_message("Testing");
-                bar.set_length(total as u64);
-            }
-            Event::Tested { .. } => bar.inc(1),
-        });
-        drop(bar);
-        let Some(result) = judged else { break };
-        if !context.is_json() {
-            let problem = assignment.entry.problem().ok();
-            let source = &assignment.submission.source;
-            let view = View {
-                style: context.console.style(),
-                result: &result,
-                problem: problem.as_deref(),
-                source,
-                verbose: arguments.verbose,
+    let selection = Selection::new(context, &workspace, &arguments.targets, arguments.problem.as_deref())?;
+    let tester = Tester { context, arguments, input: arguments.input.as_deref().map(read_input).transpose()? };
+    if arguments.watch && !selection.assignments.is_empty() {
+        return watch::run(&tester, &selection);
+    }
+    tester.test(&workspace, selection, &Cancel::default())
+}
+
+fn read_input(argument: &str) -> anyhow::Result<String> {
+    if argument != "-" {
+        return Ok(argument.into());
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes).context("cannot read the input from stdin")?;
+    anyhow::ensure!(
+        bytes.len() as u64 <= MAX_INPUT_BYTES,
+        "the input is larger than the limit of {} MiB",
+        MAX_INPUT_BYTES >> 20
+    );
+    crate::disk::text::decode(&bytes, crate::disk::text::Legacy::Refuse)
+        .map_err(|error| anyhow::anyhow!("cannot use the input: {error}"))
+}
+
+pub struct Tester<'a> {
+    pub context: &'a Context,
+    pub arguments: &'a Arguments,
+    input: Option<String>,
+}
+
+impl Tester<'_> {
+    pub fn test(&self, workspace: &Workspace, selection: Selection, cancel: &Cancel) -> anyhow::Result<Exit> {
+        let (context, judge) = (self.context, self.context.own_judge()?);
+        let mut output =
+            Output { report: Report::new(Vec::new(), selection.unmatched), clock: None, growth: Vec::new() };
+        for (index, (file, assignment)) in selection.assignments.iter().enumerate() {
+            self.say(|_| if index > 0 { "\n".into() } else { String::new() })?;
+            let result = match &self.input {
+                Some(input) => self.own_input(&judge, assignment, input, cancel)?,
+                None => self.whole(&judge, workspace, (file, assignment), cancel, &mut output)?,
             };
-            context.console.print(&format!("{}{}", if results.is_empty() { "" } else { "\n" }, view.render()))?;
+            match result.filter(|_| !cancel.is_cancelled()) {
+                Some(result) => output.report.results.push(result),
+                None => return Ok(Exit::Done),
+            }
         }
-        results.push(result);
+        if context.is_json() {
+            context.console.json(&output)?;
+        }
+        let Report { results, unmatched, .. } = output.report;
+        unmatched.iter().for_each(|file| {
+            context.console.error(&style::line(&format!("cannot judge {}: {}", file.path, file.reason)))
+        });
+        let exits = results.iter().map(|result| match result.verdict {
+            Verdict::Accepted => Exit::Done,
+            Verdict::JudgeError => Exit::Broken,
+            _ => Exit::Failed,
+        });
+        Ok(exits.chain(unmatched.first().map(|_| Exit::BadInput)).max().unwrap_or(Exit::Done))
     }
-    let report = Report::new(results, unmatched);
-    if context.is_json() {
-        context.console.json(&report)?;
+
+    /// Text is printed as it comes, so that the verdict does not wait for the advice.
+    fn say(&self, text: impl FnOnce(style::Style) -> String) -> anyhow::Result<()> {
+        let console = self.context.console;
+        Ok(if self.context.is_json() { () } else { console.print(&text(console.style()))? })
     }
-    for file in &report.unmatched {
-        context.console.error(&format!("cannot judge {}: {}", file.path, file.reason));
+
+    fn whole(
+        &self,
+        judge: &Judge,
+        workspace: &Workspace,
+        (file, assignment): (&Path, &Assignment),
+        cancel: &Cancel,
+        output: &mut Output,
+    ) -> anyhow::Result<Option<SubmissionResult>> {
+        let (console, arguments) = (self.context.console, self.arguments);
+        let options = Options { reveal: arguments.reveal, examples_only: arguments.examples };
+        let bar = console.progress("Building", 1);
+        let attempted =
+            practice::attempt(judge, workspace.root(), assignment, options, cancel, &mut |event| match event {
+                Event::Building => {}
+                Event::Running { total } => {
+                    bar.set_message("Testing");
+                    bar.set_length(total as u64);
+                }
+                Event::Tested { .. } => bar.inc(1),
+            });
+        drop(bar);
+        let Some(Attempted { mut result, clock }) = attempted else { return Ok(None) };
+        let job = assignment.job(options).ok();
+        let (problem, source) = (job.as_ref().map(|job| &*job.problem), &assignment.submission.source);
+        self.say(|style| View { style, result: &result, problem, source, verbose: arguments.verbose }.render())?;
+        if let Some(job) = &job {
+            self.advise(judge, job, file, &mut result, cancel)?;
+            if arguments.growth && !matches!(result.verdict, Verdict::CompileError | Verdict::JudgeError) {
+                let waiting = console.waiting("Measuring growth".into());
+                let growth = growth::measure(judge, job, cancel)?;
+                drop(waiting);
+                self.say(|style| format!("\n{}", growth_chart::chart(style, &growth)))?;
+                output.growth.push(FileGrowth { path: result.path.clone(), growth });
+            }
+        }
+        match clock {
+            Ok(Some(sheet)) => {
+                self.say(|style| format!("\n{}", summary::clock(style, output.clock.insert(sheet), false)))?
+            }
+            Ok(None) => {}
+            Err(error) => console.warn(&format!("this attempt was not recorded, because {error}")),
+        }
+        Ok(Some(result))
     }
-    let exits = report.results.iter().map(|result| match result.verdict {
-        Verdict::Accepted => Exit::Done,
-        Verdict::JudgeError => Exit::Broken,
-        _ => Exit::Failed,
-    });
-    Ok(exits.chain(report.unmatched.first().map(|_| Exit::BadInput)).max().unwrap_or(Exit::Done))
+
+    fn advise(
+        &self,
+        judge: &Judge,
+        job: &Job,
+        file: &Path,
+        result: &mut SubmissionResult,
+        cancel: &Cancel,
+    ) -> anyhow::Result<()> {
+        let stress = self.arguments.stress && !matches!(result.verdict, Verdict::CompileError | Verdict::JudgeError);
+        let waiting = (stress || result.verdict != Verdict::Accepted)
+            .then(|| self.context.console.waiting("Looking for a small failing input".into()));
+        let explanation = judge.explain(job, result, if stress { Search::STRESS } else { Search::QUICK }, cancel);
+        drop(waiting);
+        (result.counterexample, result.diagnosis) = (explanation.counterexample, explanation.diagnosis);
+        let forced = self
+            .arguments
+            .problem
+            .as_ref()
+            .map(|_| format!(" --problem {}", style::shell_word(&job.problem.slug)))
+            .unwrap_or_default();
+        let rerun = format!("{} test {}{forced}", self.context.program(), self.context.path_word(file));
+        self.say(|style| {
+            let stressed =
+                (stress && result.counterexample.is_none() && !cancel.is_cancelled()).then(
+                    || match no_counterexamples(job) {
+                        Some(reason) => format!("\nNo stress test was run, because {}.\n", style::line(&reason)),
+                        None => format!(
+                            "\nStress test: no failure in {}.\n",
+                            names::count(explanation.tried, "small random input")
+                        ),
+                    },
+                );
+            advice::render(style, result, &job.problem, &rerun, self.arguments.verbose) + &stressed.unwrap_or_default()
+        })
+    }
+
+    fn own_input(
+        &self,
+        judge: &Judge,
+        assignment: &Assignment,
+        text: &str,
+        cancel: &Cancel,
+    ) -> anyhow::Result<Option<SubmissionResult>> {
+        let job = assignment.job(Options::default())?;
+        let signature = job.problem.signature();
+        let input = match notation::parse_arguments(text).and_then(|written| signature.read_input(written)) {
+            Ok(input) => input,
+            Err(cause) => {
+                let example = job
+                    .problem
+                    .examples()
+                    .next()
+                    .map(|example| signature.present_input(example.input.clone()))
+                    .unwrap_or_default();
+                bail!(
+                    "cannot read the input: {cause}. Write it like --input {:.200}",
+                    style::shell_word(&crate::render::values::input_text(&example))
+                )
+            }
+        };
+        let result = match judge.try_input(&job, input, cancel)? {
+            Ok(result) => result,
+            Err(cause) => bail!(
+                "the input is not valid for {0}: {cause}. `gauntlet show {0}` lists the constraints",
+                job.problem.slug
+            ),
+        };
+        self.say(|style| advice::own_input(style, &result, &job.problem))?;
+        Ok(Some(result))
+    }
 }

@@ -44,6 +44,15 @@ fn sort_levels(value: &mut Value, ty: &Type, levels: usize) {
     }
 }
 
+/// The value as text, with floats cut to a few digits, so that two ways to one wrong answer read alike.
+pub fn digest_text(value: &Value) -> String {
+    match value {
+        Value::Float(number) => format!("{:.4e}", number + 0.0),
+        Value::List(items) => format!("[{}]", items.iter().map(digest_text).collect::<Vec<_>>().join(",")),
+        other => other.to_string(),
+    }
+}
+
 pub fn is_close(expected: &Value, actual: &Value, tolerance: f64) -> bool {
     match (expected, actual) {
         (Value::Float(expected), Value::Float(actual)) if expected.is_finite() => {

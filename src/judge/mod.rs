@@ -1,9 +1,12 @@
 //! Problem + Submission → Events → result. This is the only place where the stages below it meet.
 
 mod arena;
+mod diagnose;
 mod disclose;
+mod explain;
 mod grade;
 mod outcome;
+mod own_input;
 pub mod parallel;
 mod referee;
 mod runner;
@@ -19,10 +22,13 @@ use serde::{Deserialize, Serialize};
 
 pub use arena::{Arena, Probe, unsearchable};
 pub use disclose::{show_input, show_output};
+pub use explain::{Search, no_counterexamples};
 pub use grade::Lane;
+pub use runner::Runner;
 pub use search::{Effort, Hunt};
 pub use self_test::self_test;
 pub use suite::{Case, Suite};
+pub use supply::{Made, Supply};
 
 use crate::disk::cache::{Cache, CacheError, Key};
 use crate::language::{self, BuildRequest, Built, Compiler, Program};

@@ -6,6 +6,8 @@ use crate::model::report::Usage;
 use crate::model::verdict::Verdict;
 use crate::sandbox::{Ending, Exceeded, Run};
 
+pub const UNFINISHED: &str = "unfinished code";
+
 /// The start of a panic's text, and what to call it.
 const PANICS: [(&str, &str); 8] = [
     ("attempt to divide by zero", "division by zero"),
@@ -14,7 +16,7 @@ const PANICS: [(&str, &str); 8] = [
     ("index out of bounds", "index out of bounds"),
     ("called `Option::unwrap()`", "unwrap on None"),
     ("called `Result::unwrap()`", "unwrap on an error"),
-    ("not yet implemented", "unfinished code"),
+    ("not yet implemented", UNFINISHED),
     ("RefCell already", "RefCell already borrowed"),
 ];
 

@@ -22,7 +22,8 @@ pub struct Runner {
 impl Runner {
     pub fn new(program: &Program, limits: Limits, cancel: &Cancel) -> Result<Self, Fault> {
         // Less than the memory limit, so that endless recursion is seen as a stack overflow.
-        Self::with_stack(program, limits, (limits.memory_mib * MIB / 4 * 3).min(1024 * MIB), cancel)
+        let stack_mib = (limits.memory_mib / 4 * 3).min(limits.memory_mib - 4).min(1024);
+        Self::with_stack(program, limits, stack_mib * MIB, cancel)
     }
 
     pub fn with_stack(program: &Program, limits: Limits, stack_bytes: u64, cancel: &Cancel) -> Result<Self, Fault> {
@@ -48,6 +49,12 @@ impl Runner {
             return Ok(vec![Outcome::of(&run, None, &self.limits)]);
         }
         Ok(replies.into_iter().map(Outcome::of_reply).collect())
+    }
+
+    /// The CPU time in milliseconds of a process that answers `copies` of one input. `None` if it does not get through them.
+    pub fn repeated(&mut self, input: &[u8], copies: usize) -> Result<Option<f64>, Fault> {
+        let run = self.session.run(&frame_inputs(std::iter::repeat_n(input, copies)), self.budget, &self.cancel)?;
+        Ok((parse_replies(&run.reply).count() == copies).then_some(run.cpu.as_secs_f64() * 1000.0))
     }
 
     /// Every input, in as few processes as it takes.

@@ -43,6 +43,23 @@ pub struct Case {
     pub(super) shown: OnceLock<(Option<Json>, Option<Json>)>,
 }
 
+impl Case {
+    pub(super) fn new(name: String, group: usize, hidden: bool, line: usize, made: Made) -> Self {
+        let size = size_of_all(&made.input);
+        Self {
+            name,
+            group,
+            hidden,
+            size,
+            line,
+            reference: None,
+            input: made.bytes,
+            expected: Vec::new(),
+            shown: OnceLock::new(),
+        }
+    }
+}
+
 /// Examples first, then hidden tests from the smallest input up.
 #[derive(Debug)]
 pub struct Suite {
@@ -109,7 +126,7 @@ impl Preparer<'_> {
             let made = Made::new(test.input.clone(), self.problem);
             let written = test.output.as_ref().map(|output| wire::to_bytes(output, &self.problem.signature().output));
             let objection = self.supply.objections(&[&made.bytes])?.pop().flatten();
-            let case = new_case(test.name.clone(), test.group, test.hidden, test.line, made);
+            let case = Case::new(test.name.clone(), test.group, test.hidden, test.line, made);
             let added = match objection {
                 Some(objection) => Err(self.fault(&case, &format!("{objection}. Correct the input"))),
                 None => self.add(case, written),
@@ -129,7 +146,7 @@ impl Preparer<'_> {
         self.seen.clear();
         (0..block.count).try_for_each(|index| {
             let made = self.draw(block, index as u64)?;
-            self.add(new_case(format!("{} {}", block.name, index + 1), block.group, true, block.line, made), None)
+            self.add(Case::new(format!("{} {}", block.name, index + 1), block.group, true, block.line, made), None)
         })
     }
 
@@ -209,21 +226,6 @@ impl Preparer<'_> {
         }
         self.cases.push(case);
         Ok(())
-    }
-}
-
-fn new_case(name: String, group: usize, hidden: bool, line: usize, made: Made) -> Case {
-    let size = size_of_all(&made.input);
-    Case {
-        name,
-        group,
-        hidden,
-        size,
-        line,
-        reference: None,
-        input: made.bytes,
-        expected: Vec::new(),
-        shown: OnceLock::new(),
     }
 }
 

@@ -68,7 +68,7 @@ pub fn expand_json_text(value: Value, ty: &Type, name: &str) -> Result<Value, St
             _ => value,
         }),
         (_, parsed) => {
-            parsed.map_err(|cause| format!("`{name}` is a string, so it must be JSON text for a `{ty}`: {cause}"))
+            parsed.map_err(|cause| format!("`{name}` is a string, so it must be JSON text of type `{ty}`: {cause}"))
         }
     }
 }

@@ -54,7 +54,11 @@ impl Rules {
         let levels = param.ty.levels();
         let is_tree = param.ty == Type::Tree;
         let lengths = self.len.iter().enumerate().map(|(level, range)| {
-            range.describe(&if is_tree { format!("nodes of {}", param.name) } else { format!("len({})", at(level)) })
+            range.describe(&if is_tree {
+                format!("number of nodes in {}", param.name)
+            } else {
+                format!("len({})", at(level))
+            })
         });
         let mut lines: Vec<_> = lengths.collect();
         let has_tuple = param.ty.contains(&|ty| matches!(ty, Type::Tuple(_)));

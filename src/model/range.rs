@@ -207,6 +207,9 @@ fn sum(scanner: &mut Scanner) -> Result<Expr, String> {
 }
 
 fn power(scanner: &mut Scanner) -> Result<Expr, String> {
+    if scanner.eat(&i128::MIN.to_string()) {
+        return Ok(Expr::Number(Number::Int(i128::MIN)));
+    }
     if scanner.eat("-") || scanner.eat("−") {
         return Ok(Expr::Binary(Box::new(Expr::Number(Number::Int(0))), '-', Box::new(scanner.nested(power)?)));
     }

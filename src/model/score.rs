@@ -29,6 +29,11 @@ pub fn score(points: u32, groups: &[Group], tallies: &[(usize, usize)]) -> f64 {
     hundredths as f64 / 100.0
 }
 
+/// A sum of scores, free of the error that adding floats gathers.
+pub fn total(scores: impl IntoIterator<Item = f64>) -> f64 {
+    scores.into_iter().map(|score| (score * 100.0).round() as i64).sum::<i64>() as f64 / 100.0
+}
+
 /// `12`, `12.5` or `12.34`.
 pub fn format_points(points: f64) -> String {
     format!("{points:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()

@@ -1,5 +1,6 @@
 //! Turns reports and problems into text. Nothing here prints.
 
+pub mod advice;
 mod diff;
 pub mod failure;
 pub mod markdown;

@@ -62,7 +62,6 @@ pub struct Page<'a> {
     pub time_ms: u64,
     pub memory_mib: u64,
     pub examples: Vec<Example<'a>>,
-    pub hint_count: usize,
     pub starter: String,
 }
 
@@ -91,7 +90,6 @@ impl<'a> Page<'a> {
             time_ms: problem.limits.time_ms,
             memory_mib: problem.limits.memory_mib,
             examples: examples.collect(),
-            hint_count: problem.hints.len(),
             starter: starter(problem),
         }
     }

@@ -79,13 +79,23 @@ impl Style {
 
 /// Users' text on one line, with every control character spelled out.
 pub fn line(text: &str) -> String {
-    let reorders =
-        |letter: char| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}');
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
-        if letter.is_control() || reorders(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
+        if acts(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
     }
     shown
+}
+
+/// JSON text that is safe to print, and still means the same.
+pub fn json_line(json: &str) -> String {
+    json.chars()
+        .map(|letter| if acts(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() })
+        .collect()
+}
+
+/// Whether a terminal would obey the character rather than show it.
+fn acts(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
 /// Users' text with its lines kept.

@@ -1,0 +1,157 @@
+//! `gauntlet start`, `hint`, `history` and `clock`
+
+use std::io::IsTerminal;
+
+use anyhow::{Context as _, anyhow};
+use serde_json::json;
+
+use super::{Context, Exit};
+use crate::practice::progress::{self, Help};
+use crate::practice::{clock, start, summary};
+use crate::render::style;
+use crate::store::{Filter, Store};
+
+#[derive(clap::Args)]
+pub struct StartArguments {
+    /// The problems' names, or the starts of them
+    #[arg(value_name = "PROBLEM", required = true)]
+    problems: Vec<String>,
+    /// Make it a practice test, with a clock set from the problems' minutes
+    #[arg(long)]
+    timed: bool,
+    /// Set the clock to this instead
+    #[arg(long, requires = "timed", value_name = "N", value_parser = minutes)]
+    minutes: Option<f64>,
+}
+
+fn minutes(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|minutes| *minutes > 0.0 && *minutes <= 100_000.0)
+        .ok_or("give a number above 0, up to 100000")
+}
+
+#[derive(clap::Args)]
+pub struct HintArguments {
+    /// The problem's name, or the start of it
+    problem: String,
+    /// Show the editorial, which gives the solution away
+    #[arg(long)]
+    editorial: bool,
+}
+
+#[derive(clap::Args)]
+pub struct HistoryArguments {
+    /// List only this problem's attempts
+    problem: Option<String>,
+    /// Print the source of the attempt with this number
+    #[arg(long, value_name = "NUMBER")]
+    source: Option<i64>,
+    /// How many attempts to list [default: 20, or all as JSON]
+    #[arg(long, short = 'n', value_name = "N")]
+    limit: Option<u32>,
+}
+
+#[derive(clap::Args)]
+pub struct ClockArguments {
+    /// End the practice test now
+    #[arg(long)]
+    stop: bool,
+}
+
+pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Exit> {
+    let workspace = context.workspace()?;
+    let student = context.student(&workspace)?;
+    let mut problems = Vec::new();
+    for name in &arguments.problems {
+        let problem = workspace.catalog().find(name)?.problem()?;
+        if !problems.iter().any(|known| std::sync::Arc::ptr_eq(known, &problem)) {
+            problems.push(problem);
+        }
+    }
+    let mut sheet = None;
+    if arguments.timed {
+        let store = Store::open(workspace.root())?;
+        clock::start(&store, &student.name, &problems, arguments.minutes)?;
+        sheet = clock::latest(&store, &student.name)?;
+    }
+    let (mut files, mut text) = (Vec::new(), String::new());
+    for problem in &problems {
+        let (file, is_new) = start::start(&workspace, &student.name, problem)?;
+        let (shown, slug) = (crate::disk::shown(&file, workspace.root()), style::shell_word(&problem.slug));
+        text += &style::line(&if is_new {
+            format!("Wrote {shown}")
+        } else {
+            format!("Kept {shown}, which you had already begun")
+        });
+        text += &format!(
+            "\n  {} show {slug}\n  {} test {} --watch\n",
+            context.program(),
+            context.program(),
+            context.path_word(&file)
+        );
+        files.push(json!({ "problem": problem.slug, "path": shown, "created": is_new }));
+    }
+    context.output(&json!({ "files": files, "clock": sheet }), |style| {
+        text + &sheet.iter().map(|sheet| format!("\n{}", summary::clock(style, sheet, false))).collect::<String>()
+    })?;
+    Ok(Exit::Done)
+}
+
+pub fn hint(context: &Context, arguments: &HintArguments) -> anyhow::Result<Exit> {
+    let workspace = context.workspace()?;
+    let problem = workspace.catalog().find(&arguments.problem)?.problem()?;
+    if arguments.editorial {
+        let help = Help::new(&problem, problem.hints.len(), true);
+        context.output(&help, |style| {
+            help.editorial
+                .map_or("This problem has no editorial here.\n".into(), |text| summary::editorial(style, text))
+        })?;
+    } else {
+        let help = progress::next_hint(workspace.root(), &context.student(&workspace)?, &problem)?;
+        context.output(&help, |style| summary::help(style, &help, 0, &problem.slug))?;
+    }
+    Ok(Exit::Done)
+}
+
+pub fn history(context: &Context, arguments: &HistoryArguments) -> anyhow::Result<Exit> {
+    let workspace = context.workspace()?;
+    let store = Store::existing(workspace.root())?;
+    if let Some(id) = arguments.source {
+        let found = store.map(|store| store.attempt(id)).transpose()?.flatten();
+        let (attempt, source) =
+            found.with_context(|| format!("there is no attempt {id}; `gauntlet history` lists their numbers"))?;
+        // Into a file or a pipe it goes exactly, so that it can be restored.
+        let text = if std::io::stdout().is_terminal() { style::block(&source) + "\n" } else { source.clone() };
+        context.output(&json!({ "attempt": attempt, "source": source }), |_| text)?;
+        return Ok(Exit::Done);
+    }
+    let problem = arguments.problem.as_deref().map(|name| workspace.catalog().find(name)).transpose()?;
+    let student = context.student(&workspace)?;
+    let filter = Filter {
+        author: (!student.is_guess).then_some(&student.name),
+        problem: problem.map(|entry| entry.slug()),
+        limit: arguments.limit.or((!context.is_json()).then_some(20)),
+    };
+    let attempts = store.map(|store| store.attempts(filter)).transpose()?.unwrap_or_default();
+    context.output(&json!({ "attempts": attempts }), |style| match attempts.is_empty() {
+        true => "No attempts yet. Each run of `gauntlet test` is recorded here.\n".into(),
+        false => {
+            summary::attempts(style, &attempts, true)
+                + "\n`gauntlet history --source NUMBER` prints an attempt's code.\n"
+        }
+    })?;
+    Ok(Exit::Done)
+}
+
+pub fn clock(context: &Context, arguments: &ClockArguments) -> anyhow::Result<Exit> {
+    let workspace = context.workspace()?;
+    let author = context.student(&workspace)?.name;
+    let read = if arguments.stop { clock::stop } else { clock::latest };
+    let sheet = Store::existing(workspace.root())?.map(|store| read(&store, &author)).transpose()?.flatten();
+    let sheet = sheet.ok_or_else(|| {
+        anyhow!("{author} has taken no practice test. Begin one with `gauntlet start --timed PROBLEM...`")
+    })?;
+    context.output(&json!({ "clock": sheet }), |style| summary::clock(style, &sheet, true))?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,208 @@
+//! `gauntlet test --watch`: one loop over saves and keys. Each run has a thread, and a newer save cancels it.
+
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::thread::{self, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
+
+use super::select::Selection;
+use super::test::Tester;
+use super::{Exit, exit};
+use crate::practice::saves::Saves;
+use crate::practice::{clock, progress, summary};
+use crate::render::style::Tone;
+use crate::sandbox::Cancel;
+use crate::store::Store;
+
+const LOOK_EVERY: Duration = Duration::from_millis(15);
+const RESCAN_EVERY: Duration = Duration::from_secs(1);
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+const CONTROL_C: u8 = 3;
+
+enum Event {
+    Saved(PathBuf),
+    Hint,
+    Rerun,
+    Quit,
+    /// Time to look for new files, and at the practice clock.
+    Second,
+}
+
+struct Run<'scope> {
+    file: PathBuf,
+    cancel: Cancel,
+    thread: ScopedJoinHandle<'scope, anyhow::Result<()>>,
+}
+
+impl Run<'_> {
+    fn finish(self) -> anyhow::Result<()> {
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+pub fn run(tester: &Tester, selection: &Selection) -> anyhow::Result<Exit> {
+    let mut saves = Saves::default();
+    let files = selection.assignments.iter().filter(|(file, assignment)| saves.add(file, &assignment.entry.folder));
+    let latest = files.map(|(file, _)| file).max_by_key(|file| file.metadata().and_then(|file| file.modified()).ok());
+    let mut current = latest.cloned().unwrap_or_default();
+    let (_terminal, keys, session) = (KeyMode::enter(), read_keys(), Cancel::default());
+    let (mut waiting, mut scanned) = (VecDeque::from([current.clone()]), Instant::now());
+    thread::scope(|scope| {
+        let mut running: Option<Run> = None;
+        let mut watch = || loop {
+            if let Some(done) = running.take_if(|run| run.thread.is_finished() || run.cancel.is_cancelled()) {
+                done.finish()?;
+            }
+            if running.is_none()
+                && let Some(file) = waiting.pop_front()
+            {
+                let cancel = session.part(None);
+                let (own_file, own_cancel) = (file.clone(), cancel.clone());
+                current.clone_from(&file);
+                running =
+                    Some(Run { file, cancel, thread: scope.spawn(move || test_file(tester, &own_file, &own_cancel)) });
+            }
+            let mut events = next_events(&keys, &mut saves, &mut scanned);
+            while let Some(event) = events.pop_front() {
+                match event {
+                    Event::Saved(file) => {
+                        running.iter().filter(|run| run.file == file).for_each(|stale| stale.cancel.cancel());
+                        waiting.retain(|other| *other != file);
+                        waiting.push_back(file);
+                    }
+                    Event::Rerun => events.push_back(Event::Saved(current.clone())),
+                    Event::Hint => report(tester, show_hint(tester, &current))?,
+                    Event::Second if running.is_none() => {
+                        events.extend(rescan(tester, &mut saves)?.into_iter().map(Event::Saved))
+                    }
+                    Event::Second => {}
+                    Event::Quit => return Ok(Exit::Done),
+                }
+            }
+        };
+        let outcome = watch();
+        session.cancel();
+        outcome
+    })
+}
+
+fn next_events(keys: &Receiver<u8>, saves: &mut Saves, scanned: &mut Instant) -> VecDeque<Event> {
+    let key = keys.recv_timeout(LOOK_EVERY).inspect_err(|error| {
+        // Without a keyboard there are still saves to wait for.
+        if *error == mpsc::RecvTimeoutError::Disconnected {
+            thread::sleep(LOOK_EVERY);
+        }
+    });
+    let mut events: VecDeque<_> = saves.changed().into_iter().map(Event::Saved).collect();
+    events.extend(match key.map(|key| key.to_ascii_lowercase()) {
+        Ok(b'h') => Some(Event::Hint),
+        Ok(b'r') => Some(Event::Rerun),
+        Ok(b'q' | CONTROL_C) => Some(Event::Quit),
+        _ => None,
+    });
+    if scanned.elapsed() > RESCAN_EVERY {
+        *scanned = Instant::now();
+        events.push_back(Event::Second);
+    }
+    events
+}
+
+/// Shows an error and goes on watching, unless nobody is reading any more.
+fn report<T>(tester: &Tester, outcome: anyhow::Result<T>) -> anyhow::Result<()> {
+    match outcome {
+        Err(error) if exit::is_closed_pipe(&error) => return Err(error),
+        Err(error) if !matches!(error.downcast_ref(), Some(crate::judge::Fault::Cancelled)) => {
+            tester.context.console.error(&error.to_string())
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn test_file(tester: &Tester, file: &Path, cancel: &Cancel) -> anyhow::Result<()> {
+    let (context, console) = (tester.context, tester.context.console);
+    if !context.is_json() {
+        console.print(if io::stdout().is_terminal() { CLEAR_SCREEN } else { "\n" })?;
+    }
+    // Read afresh, because the problem may have been edited too.
+    let tested = context.workspace().map_err(anyhow::Error::from).and_then(|workspace| {
+        tester.test(
+            &workspace,
+            Selection::of_file(context, &workspace, file, tester.arguments.problem.as_deref())?,
+            cancel,
+        )
+    });
+    report(tester, tested)?;
+    if !context.is_json() && !cancel.is_cancelled() {
+        console.print(&format!(
+            "\n{}\n",
+            console.style().paint(Tone::Faint, "Watching for saves · h hint · r rerun · q quit")
+        ))?;
+    }
+    Ok(())
+}
+
+fn show_hint(tester: &Tester, file: &Path) -> anyhow::Result<()> {
+    let (context, workspace) = (tester.context, tester.context.workspace()?);
+    for (_, assignment) in
+        Selection::of_file(context, &workspace, file, tester.arguments.problem.as_deref())?.assignments
+    {
+        let problem = assignment.entry.problem()?;
+        let help = progress::next_hint(workspace.root(), &context.student(&workspace)?, &problem)?;
+        context.output(&help, |style| {
+            format!("\n{}", summary::help(style, &help, help.hints.len().saturating_sub(1), &problem.slug))
+        })?;
+    }
+    Ok(())
+}
+
+/// Gives the score sheet when a practice test's time runs out, and returns the files that have appeared.
+fn rescan(tester: &Tester, saves: &mut Saves) -> anyhow::Result<Vec<PathBuf>> {
+    let (context, arguments) = (tester.context, tester.arguments);
+    let Ok(workspace) = context.workspace() else { return Ok(Vec::new()) };
+    let selection =
+        Selection::new(context, &workspace, &arguments.targets, arguments.problem.as_deref()).unwrap_or_default();
+    if let (Ok(Some(store)), Some((_, assignment))) = (Store::existing(workspace.root()), selection.assignments.first())
+        && let Ok(Some(sheet)) = clock::after_attempt(&store, &assignment.submission.author)
+        && !sheet.running
+    {
+        context.output(&serde_json::json!({ "clock": sheet }), |style| {
+            format!("\n{}", summary::clock(style, &sheet, true))
+        })?;
+    }
+    Ok(selection
+        .assignments
+        .into_iter()
+        .filter(|(file, assignment)| saves.add(file, &assignment.entry.folder))
+        .map(|(file, _)| file)
+        .collect())
+}
+
+fn read_keys() -> Receiver<u8> {
+    let (sender, keys) = mpsc::channel();
+    thread::spawn(move || io::stdin().lock().bytes().map_while(Result::ok).try_for_each(|key| sender.send(key)));
+    keys
+}
+
+/// Keys arrive at once and unechoed, Ctrl-C among them, until this is dropped.
+struct KeyMode(Termios);
+
+impl KeyMode {
+    fn enter() -> Option<Self> {
+        let before = termios::tcgetattr(io::stdin()).ok()?;
+        let mut keys = before.clone();
+        keys.local_modes -= LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG;
+        (keys.special_codes[SpecialCodeIndex::VMIN], keys.special_codes[SpecialCodeIndex::VTIME]) = (1, 0);
+        termios::tcsetattr(io::stdin(), OptionalActions::Now, &keys).ok().map(|()| Self(before))
+    }
+}
+
+impl Drop for KeyMode {
+    fn drop(&mut self) {
+        let _terminal_may_be_gone = termios::tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
+    }
+}

@@ -1,0 +1,185 @@
+//! Names the known mistake that a submission behaves like. No diagnosis is better than a wrong one.
+//!
+//! Most mistakes show on small inputs: the two must then give the same wrong answers on the same inputs.
+//! The rest, such as an overflow or a slow algorithm, are right on all small inputs: the submission must be
+//! too, and must begin to fail on the tests in the same way and at the same size.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::arena::Arena;
+use super::grade::run_tests;
+use super::outcome::Outcome;
+use super::runner::Runner;
+use super::{Fault, Job, Judge, Suite, parallel};
+use crate::compare;
+use crate::disk::cache::Key;
+use crate::language::Program;
+use crate::model::report::SubmissionResult;
+use crate::model::verdict::Verdict;
+use crate::model::wire;
+use crate::problem::{Mistake, Problem};
+use crate::sandbox::Cancel;
+
+const BATCHES: usize = 8;
+/// Each input that ends its process costs a new one, and a hang costs far more.
+const MAX_DEATHS: usize = 3;
+const MIN_SHARED_FAILURES: usize = 5;
+/// Of the inputs that either one fails, the share on which they must agree.
+const MIN_AGREEMENT: f64 = 0.9;
+/// A test is slow once it takes this part of the time limit.
+const SLOW_SHARE: u32 = 20;
+const MAX_SIZE_RATIO: usize = 3;
+
+const RIGHT: u64 = 0;
+
+#[derive(Serialize, Deserialize)]
+struct Behaviour {
+    /// For each small input, `RIGHT` or a digest of the failure.
+    small: Vec<u64>,
+    large: Option<Large>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Large {
+    SlowFrom { size: usize },
+    Fails { verdicts: Vec<Verdict>, cause: Option<String> },
+}
+
+pub fn diagnose(
+    judge: &Judge,
+    job: &Job,
+    result: &SubmissionResult,
+    program: &Program,
+    patience: Duration,
+    cancel: &Cancel,
+) -> Result<Option<String>, Fault> {
+    let problem = &*job.problem;
+    if result.verdict == Verdict::Accepted || problem.mistakes.iter().all(|mistake| mistake.message.is_none()) {
+        return Ok(None);
+    }
+    let small = match on_small_inputs(judge, problem, program, &cancel.part(Some(patience))) {
+        Ok(Some(small)) => small,
+        other => return other.map(|_| None),
+    };
+    let suite = judge.suite(problem, false, cancel)?;
+    // Learning how the mistakes behave is done once for each problem.
+    let studied = parallel::map(judge.settings.lanes, &problem.mistakes, |mistake| {
+        let key = Key::new("behaviour").with(problem.digest).with(&mistake.source.text);
+        judge.remembered(Some(key), || study(judge, problem, mistake, &suite, cancel))
+    });
+    let mut matches = Vec::new();
+    for (mistake, behaviour) in problem.mistakes.iter().zip(studied) {
+        let likeness = behaviour?.and_then(|behaviour| match &behaviour.large {
+            None => agreement(&small, &behaviour.small),
+            Some(large) => {
+                (small.iter().all(|mark| *mark == RIGHT) && fails_alike(result, large, problem, &suite)).then_some(1.0)
+            }
+        });
+        matches.extend(likeness.map(|likeness| (likeness, &mistake.message)));
+    }
+    matches.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(match matches[..] {
+        [(best, first), (next, second), ..] if best == next && first != second => None,
+        [(_, message), ..] => message.clone(),
+        [] => None,
+    })
+}
+
+fn on_small_inputs(
+    judge: &Judge,
+    problem: &Problem,
+    program: &Program,
+    cancel: &Cancel,
+) -> Result<Option<Vec<u64>>, Fault> {
+    let mut arena = Arena::new(judge, problem, 0, cancel)?;
+    let mut suspect = arena.suspect(program)?;
+    let (mut marks, mut deaths) = (Vec::new(), 0);
+    for index in 0..BATCHES {
+        let batch = arena.batch(index)?;
+        let mut rest: &[_] = &batch.iter().collect::<Vec<_>>();
+        while !rest.is_empty() {
+            let outcomes = arena.advance(&mut suspect, rest)?;
+            rest = &rest[outcomes.len()..];
+            deaths += usize::from(!rest.is_empty());
+            if deaths > MAX_DEATHS {
+                return Ok(None);
+            }
+            marks.extend(outcomes.iter().map(|outcome| mark(outcome, problem)));
+        }
+    }
+    Ok(Some(marks))
+}
+
+fn mark(outcome: &Outcome, problem: &Problem) -> u64 {
+    if outcome.verdict == Verdict::Accepted {
+        return RIGHT;
+    }
+    let ty = &problem.signature().output;
+    let answer = outcome.answer.as_ref().and_then(|answer| wire::decode(answer, ty)).map(|mut answer| {
+        compare::normalise(&mut answer, ty, problem.comparison);
+        compare::digest_text(&answer)
+    });
+    let failure = answer.or_else(|| outcome.cause.as_ref().map(|cause| cause.summary.clone())).unwrap_or_default();
+    let digest = blake3::hash(failure.as_bytes());
+    digest.as_bytes()[..8].iter().fold(0, |mark, byte| mark << 8 | u64::from(*byte)) | 1
+}
+
+fn agreement(submission: &[u64], mistake: &[u64]) -> Option<f64> {
+    let failures = submission.iter().zip(mistake).filter(|(a, b)| **a != RIGHT || **b != RIGHT);
+    let (shared, all) = failures.fold((0, 0), |(shared, all), (a, b)| (shared + usize::from(a == b), all + 1));
+    Some(shared as f64 / f64::from(all)).filter(|share| shared >= MIN_SHARED_FAILURES && *share >= MIN_AGREEMENT)
+}
+
+fn study(
+    judge: &Judge,
+    problem: &Problem,
+    mistake: &Mistake,
+    suite: &Suite,
+    cancel: &Cancel,
+) -> Result<Option<Behaviour>, Fault> {
+    let Ok(program) = judge.build(problem, &mistake.source, cancel)? else { return Ok(None) };
+    let Some(small) = on_small_inputs(judge, problem, &program, cancel)? else { return Ok(None) };
+    if small.iter().any(|mark| *mark != RIGHT) {
+        return Ok(Some(Behaviour { small, large: None }));
+    }
+    if mistake.verdict == Verdict::TimeLimit {
+        let mut runner = Runner::new(&program, problem.limits, cancel)?;
+        for case in &suite.cases {
+            if runner.shared(&[&case.input], problem.limits.time() / SLOW_SHARE)?[0].verdict == Verdict::TimeLimit {
+                return Ok(Some(Behaviour { small, large: Some(Large::SlowFrom { size: case.size }) }));
+            }
+        }
+        return Ok(None);
+    }
+    let (mut verdicts, mut cause) = (Vec::new(), None);
+    run_tests(judge, problem, &program, &suite.cases, cancel, &mut |_, outcome| {
+        verdicts.push(outcome.verdict);
+        cause = cause.take().or(outcome.cause.map(|cause| cause.summary));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(Some(Behaviour { small, large: Some(Large::Fails { verdicts, cause }) }))
+}
+
+fn fails_alike(result: &SubmissionResult, mistake: &Large, problem: &Problem, suite: &Suite) -> bool {
+    let (tests, message) = (&result.tests, result.message.as_deref().unwrap_or_default());
+    match mistake {
+        Large::Fails { verdicts, cause } => {
+            tests.iter().map(|test| &test.verdict).eq(verdicts)
+                && message.starts_with(cause.as_deref().unwrap_or_default())
+        }
+        Large::SlowFrom { size } => {
+            let slow_ms = problem.limits.time_ms as f64 / f64::from(SLOW_SHARE);
+            let onset =
+                tests.iter().zip(&suite.cases).find(|(test, _)| test.time_ms > slow_ms).map(|(_, case)| case.size);
+            // A sleeper is not slow, and a slow solution that is also wrong has some other trouble.
+            let is_only_slow = tests
+                .iter()
+                .filter(|test| test.verdict.is_failure())
+                .all(|test| test.verdict == Verdict::TimeLimit && test.time_ms > slow_ms);
+            is_only_slow && onset.is_some_and(|onset| onset.max(*size) <= MAX_SIZE_RATIO * onset.min(*size))
+        }
+    }
+}

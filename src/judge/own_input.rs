@@ -1,0 +1,78 @@
+//! Runs a submission on the user's own input, beside the reference if there is one.
+
+use super::disclose::{Disclosed, disclose};
+use super::grade::{Lane, trace_panic};
+use super::runner::Runner;
+use super::supply::{Made, Supply};
+use super::{Case, Fault, Job, Judge};
+use crate::model::check::check;
+use crate::model::interface::Part;
+use crate::model::report::SubmissionResult;
+use crate::model::value::Input;
+use crate::model::verdict::Verdict;
+use crate::model::wire;
+use crate::problem::Problem;
+use crate::sandbox::Cancel;
+
+impl Judge {
+    /// A result with one test and no score, or the rule that the input breaks.
+    pub fn try_input(
+        &self,
+        job: &Job,
+        input: Input,
+        cancel: &Cancel,
+    ) -> Result<Result<SubmissionResult, String>, Fault> {
+        let (problem, submission) = (&*job.problem, &job.submission);
+        let made = Made::new(input, problem);
+        let objection = match check(&made.input, problem.signature(), &problem.constraints) {
+            Ok(()) => Supply::new(self, problem, cancel)?.objections(&[&made.bytes])?.pop().flatten(),
+            Err(cause) => Some(cause),
+        };
+        if let Some(objection) = objection {
+            return Ok(Err(objection));
+        }
+        let blank = SubmissionResult::new(
+            &submission.author,
+            &problem.slug,
+            &submission.source.path,
+            problem.points,
+            Verdict::CompileError,
+        );
+        let mut result = SubmissionResult { score: None, total: 1, ..blank };
+        let program = match self.build(problem, &submission.source, cancel)? {
+            Ok(program) => program,
+            Err(error) => {
+                return Ok(Ok(SubmissionResult { message: Some(error.message), marks: error.marks, ..result }));
+            }
+        };
+        let expected = self.right_answer(problem, &made, cancel)?;
+        let mut outcome = match &expected {
+            Some(expected) => Lane::new(self, problem, &program, cancel)?.test(&made.bytes, expected)?,
+            None => Runner::new(&program, problem.limits, cancel)?.fresh(&made.bytes, None)?,
+        };
+        trace_panic(self, job, &made.bytes, &mut outcome, cancel)?;
+        let mut case = Case::new("your input".into(), 0, false, 0, made);
+        case.expected = expected.unwrap_or_default();
+        let Disclosed { test, summary, mark } = disclose(&case, outcome, job);
+        (result.verdict, result.passed) = (test.verdict, usize::from(test.verdict == Verdict::Accepted));
+        Ok(Ok(SubmissionResult { message: summary, marks: mark.into_iter().collect(), tests: vec![test], ..result }))
+    }
+
+    /// Without a reference, only an example's answer is known.
+    fn right_answer(&self, problem: &Problem, made: &Made, cancel: &Cancel) -> Result<Option<Vec<u8>>, Fault> {
+        let Some(source) = &problem.reference else {
+            let output = problem
+                .examples()
+                .find(|example| example.input == made.input)
+                .and_then(|example| example.output.as_ref());
+            return Ok(output.map(|output| wire::to_bytes(output, &problem.signature().output)));
+        };
+        let reference = self.build_part(problem, source, Part::Solution, cancel)?;
+        let outcome = Runner::new(&reference, problem.limits, cancel)?.fresh(&made.bytes, None)?;
+        let failure = format!(
+            "the reference fails on this input ({}). Tell the problem's author",
+            outcome.failure(&source.path, false)
+        );
+        outcome.answer.map(Some).ok_or(Fault::Problem(failure))
+    }
+}

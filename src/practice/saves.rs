@@ -1,0 +1,57 @@
+//! Notices saved files by looking at them often.
+//!
+//! File events would be no quicker to a person, and they are lost on network drives, on WSL's mounts and when an
+//! editor saves by renaming. Comparing contents cannot miss a save.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::disk::cache::Key;
+use crate::disk::{is_litter, text};
+use crate::model::limits::MAX_SOURCE_BYTES;
+
+struct Watched {
+    problem_folder: PathBuf,
+    /// As it was when last reported.
+    reported: Option<Key>,
+    /// As it was at the last look.
+    seen: Option<Key>,
+}
+
+#[derive(Default)]
+pub struct Saves(BTreeMap<PathBuf, Watched>);
+
+impl Saves {
+    /// Starts to watch a solution and its problem. Returns false if it was watched already.
+    pub fn add(&mut self, file: &Path, problem_folder: &Path) -> bool {
+        let is_new = !self.0.contains_key(file);
+        let state = is_new.then(|| state(file, problem_folder)).flatten();
+        self.0.entry(file.into()).or_insert_with(|| Watched {
+            problem_folder: problem_folder.into(),
+            reported: state,
+            seen: state,
+        });
+        is_new
+    }
+
+    /// The files that have changed and have then held still since the last look, so that half a save is not judged.
+    pub fn changed(&mut self) -> Vec<PathBuf> {
+        let changed = self.0.iter_mut().filter_map(|(file, watched)| {
+            let now = state(file, &watched.problem_folder);
+            let is_settled = std::mem::replace(&mut watched.seen, now) == now && now.is_some();
+            (is_settled && std::mem::replace(&mut watched.reported, now) != now).then(|| file.clone())
+        });
+        changed.collect()
+    }
+}
+
+/// `None` while the file is away, as it is in the middle of some saves.
+fn state(file: &Path, problem_folder: &Path) -> Option<Key> {
+    file.metadata().ok()?;
+    let contents = text::read_bytes(file, MAX_SOURCE_BYTES).unwrap_or_default();
+    let problem_files = WalkDir::new(problem_folder).max_depth(2).sort_by_file_name().into_iter().flatten();
+    let problem_files = problem_files.filter(|entry| !entry.file_type().is_dir() && !is_litter(entry.file_name()));
+    Some(problem_files.fold(Key::new("save").with(contents).with_file(file), |key, entry| key.with_file(entry.path())))
+}

@@ -1,0 +1,124 @@
+//! Hints, attempts and the practice clock as text.
+
+use super::clock::{Row, Sheet};
+use super::progress::{Help, State};
+use crate::model::names;
+use crate::model::verdict::Verdict;
+use crate::render::style::{self, Style, Tone};
+use crate::render::table::{Column, table};
+use crate::render::{markdown, score};
+use crate::store::Attempt;
+
+impl State {
+    pub fn render(self, style: Style) -> String {
+        match self {
+            Self::New => String::new(),
+            Self::Attempted => style.paint(Tone::Warning, "… attempted"),
+            Self::ExamplesPass => style.marked(Verdict::Accepted, "examples"),
+            Self::Solved => style.marked(Verdict::Accepted, "solved"),
+        }
+    }
+}
+
+pub fn hint(style: Style, help: &Help, index: usize) -> String {
+    let heading = style.paint(Tone::Strong, &format!("Hint {} of {}", index + 1, help.hint_count));
+    format!("{heading}\n{}", style::indent(&markdown::render(style.narrower(2), &help.hints[index]), "  "))
+}
+
+pub fn editorial(style: Style, text: &str) -> String {
+    format!("{}\n\n{}", style.paint(Tone::Strong, "Editorial"), markdown::render(style, text))
+}
+
+/// The hints from `first` on, the editorial if it is open, and how to get more.
+pub fn help(style: Style, help: &Help, first: usize, slug: &str) -> String {
+    let slug = style::line(slug);
+    let mut sections: Vec<_> = (first..help.hints.len()).map(|index| hint(style, help, index)).collect();
+    let more = match (help.hint_count - help.hints.len(), help.has_editorial && help.editorial.is_none()) {
+        (0, true) => Some(format!(
+            "No hints are left. The editorial opens once you solve it, or with `gauntlet hint {slug} --editorial`."
+        )),
+        (0, false) => (help.hint_count == 0 && !help.has_editorial).then(|| "This problem has no hints.".into()),
+        (left, _) => Some(format!("{} left: `gauntlet hint {slug}` reveals the next.", names::count(left, "hint"))),
+    };
+    sections.extend(more.map(|more| style.wrap("", &style.paint(Tone::Faint, &more))));
+    sections.extend(help.editorial.map(|text| editorial(style, text)));
+    sections.join("\n")
+}
+
+/// A column in which every row would say the same is left out, unless `in_full`.
+pub fn attempts(style: Style, attempts: &[Attempt], in_full: bool) -> String {
+    const COLUMNS: [Column; 8] = [
+        Column::number("#"),
+        Column::text("When").expendable(1),
+        Column::text("Author").expendable(3),
+        Column::text("Problem"),
+        Column::text("Verdict"),
+        Column::number("Score"),
+        Column::number("Tests").expendable(2),
+        Column::number("Time").expendable(4),
+    ];
+    let has_authors = attempts.iter().any(|attempt| attempt.author != attempts[0].author);
+    let row = |attempt: &Attempt| {
+        let when = jiff::Timestamp::from_millisecond(attempt.at)
+            .unwrap_or_default()
+            .to_zoned_datetime(jiff::tz::TimeZone::system());
+        vec![
+            attempt.id.to_string(),
+            when.strftime("%Y-%m-%d %H:%M").to_string(),
+            if has_authors { style::line(&attempt.author) } else { String::new() },
+            if in_full { style::line(&attempt.problem) } else { String::new() },
+            style.verdict(attempt.verdict),
+            if attempt.examples_only { "examples".into() } else { score(attempt.score, attempt.max_score) },
+            format!("{}/{}", attempt.passed, attempt.total),
+            attempt.time_ms.map(crate::render::time).unwrap_or_default(),
+        ]
+    };
+    table(style, &COLUMNS, &attempts.iter().map(row).collect::<Vec<_>>())
+}
+
+fn minutes_and_seconds(seconds: i64) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// One line while the test runs, and the score sheet when it is over or when `in_full`.
+pub fn clock(style: Style, sheet: &Sheet, in_full: bool) -> String {
+    let (left, earned) = (minutes_and_seconds(sheet.seconds_left), score(Some(sheet.score), sheet.max_score));
+    let heading = match (sheet.running, sheet.seconds_left) {
+        (true, _) => format!("{} {left} left · {earned} points so far", style.paint(Tone::Strong, "Practice test:")),
+        (false, 0) => {
+            format!("{} time is up · {earned} points earned in time", style.paint(Tone::Strong, "Score sheet:"))
+        }
+        (false, _) => format!(
+            "{} ended with {left} left · {earned} points earned in time",
+            style.paint(Tone::Strong, "Score sheet:")
+        ),
+    };
+    let row = |row: &Row| {
+        let solved_after = row.solved_after_seconds.map(minutes_and_seconds).unwrap_or_default();
+        let earned = score(
+            row.standing.best_score.or((row.standing.state != State::ExamplesPass).then_some(0.0)),
+            row.max_score,
+        );
+        vec![
+            style::line(&row.problem),
+            row.standing.state.render(style),
+            earned,
+            row.attempts.to_string(),
+            solved_after,
+        ]
+    };
+    let columns = [
+        Column::text("Problem"),
+        Column::text("State").expendable(1),
+        Column::number("Score"),
+        Column::number("Attempts").expendable(2),
+        Column::number("Solved after").expendable(3),
+    ];
+    let rows: Vec<_> = sheet.problems.iter().map(row).collect();
+    let rows = if in_full || !sheet.running {
+        style::indent(&table(style.narrower(2), &columns, &rows), "  ")
+    } else {
+        String::new()
+    };
+    style.wrap("", &heading) + &rows
+}

@@ -1,0 +1,47 @@
+//! What follows a verdict: the smallest failing input, the diagnosis, or a run on the student's own input.
+
+use super::failure::{Detail, field};
+use super::style::{self, Style, Tone};
+use super::{markdown, values};
+use crate::model::report::SubmissionResult;
+use crate::problem::Problem;
+
+/// `rerun` is the command that tests the file.
+pub fn render(style: Style, result: &SubmissionResult, problem: &Problem, rerun: &str, verbose: bool) -> String {
+    let mut text = String::new();
+    let shown = result.first_failure().and_then(|test| test.input.as_ref()).map(|input| input.as_str());
+    if let Some(found) = result.counterexample.as_ref().filter(|found| Some(found.input.as_str()) != shown) {
+        let heading = style.paint(Tone::Strong, "Smallest failing input found");
+        text += &format!("\n{heading} ({})\n", found.verdict.label().to_lowercase());
+        text += &Detail::from(found).render(style, Some(problem), verbose);
+        // Never wrapped, so that it can be copied.
+        let input = style::shell_word(&style::json_line(&values::input_text(&found.input.named())));
+        text += &field(style, "rerun", [format!("{rerun} --input {input}")]);
+    }
+    if let Some(diagnosis) = &result.diagnosis {
+        text += &format!(
+            "\n{}\n{}",
+            style.paint(Tone::Strong, "Diagnosis"),
+            style::indent(&markdown::render(style.narrower(2), diagnosis), "  ")
+        );
+    }
+    text
+}
+
+pub fn own_input(style: Style, result: &SubmissionResult, problem: &Problem) -> String {
+    let heading =
+        style.wrap("", &format!("{} · {}", style.paint(Tone::Strong, "Your input"), style::line(&problem.title)));
+    let Some(test) = result.tests.first() else {
+        return format!(
+            "{heading}\n{}\n\n{}\n",
+            style::block(result.message.as_deref().unwrap_or_default()),
+            style.verdict(result.verdict)
+        );
+    };
+    let verdict = match test.expected.is_some() || test.verdict.is_failure() {
+        true => style.verdict(test.verdict),
+        false => "Not checked: there is no reference here to compare with".into(),
+    };
+    let summary = style.wrap("", &format!("{verdict} · {}", super::usage(Some(test.usage())).join(" · ")));
+    format!("{heading}\n{}\n{summary}", Detail::from(test).render(style, Some(problem), true))
+}
