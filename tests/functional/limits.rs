@@ -56,6 +56,19 @@ fn endless_recursion_is_named_a_stack_overflow() {
 }
 
 #[test]
+fn a_stack_overflow_in_the_middle_of_a_print_is_still_named() {
+    let workspace = limited("time_ms = 10000\nmemory_mib = 16");
+    for print in ["println!(\"{depth}\");", "print!(\"{depth} \");"] {
+        let descend = DESCEND.replace("let frame", &format!("{print} let frame"));
+        assert_verdict(
+            &workspace.judge(double("descend(-1) as i32") + &descend),
+            Verdict::RuntimeError,
+            &["stack overflow"],
+        );
+    }
+}
+
+#[test]
 fn memory_that_is_only_reserved_is_free() {
     limited("memory_mib = 32").accepts_all(&[
         (

@@ -25,6 +25,10 @@ fn solution_may_be_declared_in_any_spelling_or_not_at_all() {
         ("conditional", &format!("#[cfg(feature = \"local\")]\nstruct Solution;\n{METHOD}")),
         ("from-crate", &format!("use crate::Solution;\n{METHOD}")),
         ("from-parent", &format!("use super::*;\n{METHOD}")),
+        ("parent-path", &METHOD.replace("impl ", "impl super::")),
+        ("crate-path", &METHOD.replace("impl ", "impl crate::")),
+        ("module-path", &format!("struct Solution;\nmod day1 {{ {} }}", METHOD.replace("impl ", "impl super::"))),
+        ("feature-off", &format!("#[cfg(feature = \"slow\")]\nmod a {{ struct Solution; {METHOD} }}\n{METHOD}")),
         ("in-a-module", &format!("mod day1 {{\nstruct Solution;\n{METHOD}}}")),
         ("module-imports-it", &format!("mod day1 {{\nuse super::Solution;\n{METHOD}}}")),
     ]);

@@ -78,19 +78,23 @@ impl<'a> Entry<'a> {
 
     /// The start of a call of one of the entry's functions, up to where its arguments go.
     pub fn call(&self, name: &str, is_method: bool) -> String {
-        let Block { owner, trait_name, module, .. } = self.block;
+        let Block { owner, owner_prefix, trait_name, module, .. } = self.block;
         let blocks = self.outline.blocks.iter().filter(|block| block.owner == *owner && block.module == *module);
         let function = find_function(blocks.flat_map(|block| &block.functions), name);
         match (owner, trait_name.as_ref().filter(|_| self.implements_trait), function) {
             (Some(owner), Some(trait_name), _) => {
-                format!("<{} as {trait_name}>::{name}(", owner.trim_matches(['<', '>']))
+                format!("<{owner_prefix}{} as {trait_name}>::{name}(", owner.trim_matches(['<', '>']))
             }
             // A few practice-site starters take `&self` on an empty `Solution`.
             (Some(owner), _, Some(function)) if function.takes_self && !is_method => {
-                format!("({owner} {{}}).{}(", function.name)
+                format!("({owner_prefix}{owner} {{}}).{}(", function.name)
             }
             (owner, _, function) => {
-                format!("{}::{}(", owner.as_deref().unwrap_or("self"), function.map_or(name, |function| &function.name))
+                format!(
+                    "{owner_prefix}{}::{}(",
+                    owner.as_deref().unwrap_or("self"),
+                    function.map_or(name, |function| &function.name)
+                )
             }
         }
     }

@@ -21,6 +21,8 @@ pub struct Block {
     pub module: Module,
     pub trait_name: Option<String>,
     pub owner: Option<String>,
+    /// The modules written before the owner's name, such as `super::`.
+    pub owner_prefix: String,
     pub span: Range<usize>,
     pub functions: Vec<Declared>,
 }
@@ -112,11 +114,19 @@ impl Outline {
                     let path = module.path.iter().cloned().chain([name.into()]).collect();
                     self.read_items(tokens, inside(tokens, last), &Module { path, end: span.end - 1 });
                 }
-                ("impl", _) => self.blocks.push(impl_block(tokens, &item.parts, module)),
+                ("impl", _) => {
+                    let mut parts = item.parts.clone();
+                    // The file is now the crate's root, and its own scope stands in for its parent's.
+                    if module.path.is_empty() && word(1) == "super" && parts.len() > 5 {
+                        self.foreign.extend(parts.drain(1..4).map(|index| tokens[index].span.clone()));
+                    }
+                    self.blocks.push(impl_block(tokens, &parts, module));
+                }
                 _ => self.blocks.extend(function(tokens, &item.parts).map(|function| Block {
                     module: module.clone(),
                     trait_name: None,
                     owner: None,
+                    owner_prefix: String::new(),
                     span: function.span.clone(),
                     functions: vec![function],
                 })),
@@ -134,14 +144,14 @@ struct Item {
     is_benchmark: bool,
 }
 
-/// Splits tokens into items, leaving out those that exist only under `cargo test`.
+/// Splits tokens into items, leaving out those that exist only under `cargo test` or a Cargo feature.
 fn items(tokens: &[Token], range: Range<usize>) -> Vec<Item> {
     let mut items = Vec::new();
     let mut rest = siblings(tokens, range).peekable();
     while let Some(&first) = rest.peek() {
         let mut item =
             Item { start: tokens[first].span.start, parts: Vec::new(), is_conditional: false, is_benchmark: false };
-        let mut is_test = false;
+        let mut is_left_out = false;
         while let Some(index) = rest.next() {
             let leading = item.parts.is_empty();
             let text = tokens[index].text;
@@ -150,7 +160,8 @@ fn items(tokens: &[Token], range: Range<usize>) -> Vec<Item> {
                 && let Some(attribute) = rest.next_if(|next| tokens[*next].text == "[")
             {
                 let words: String = tokens[inside(tokens, attribute)].iter().take(5).map(|token| token.text).collect();
-                is_test |= ["test", "cfg(test)", "cfg(all(test"].contains(&words.as_str());
+                is_left_out |= ["test", "cfg(test)", "cfg(all(test"].contains(&words.as_str());
+                is_left_out |= words.starts_with("cfg(feature=");
                 item.is_benchmark |= words == "bench";
                 item.is_conditional |= words.starts_with("cfg(");
             } else if leading && text == "pub" {
@@ -167,7 +178,7 @@ fn items(tokens: &[Token], range: Range<usize>) -> Vec<Item> {
         if item.parts.len() > 2 && tokens[item.parts[0]].text == "const" && tokens[item.parts[2]].text != ":" {
             item.parts.remove(0);
         }
-        if !is_test && !item.parts.is_empty() {
+        if !is_left_out && !item.parts.is_empty() {
             items.push(item);
         }
     }
@@ -187,12 +198,13 @@ fn function(tokens: &[Token], parts: &[usize]) -> Option<Declared> {
 }
 
 fn impl_block(tokens: &[Token], parts: &[usize], module: &Module) -> Block {
-    let (mut angles, mut trait_name, mut owner) = (0, None, None);
+    let (mut angles, mut trait_name, mut owner, mut owner_prefix) = (0, None, None, String::new());
     for token in parts[1..].iter().map(|index| &tokens[*index]).take_while(|token| token.text != "where") {
         match token.text {
             "<" => angles += 1,
             ">" if angles > 0 => angles -= 1,
-            "for" if angles == 0 => trait_name = owner.take(),
+            "for" if angles == 0 => (trait_name, owner_prefix) = (owner.take(), String::new()),
+            ":" if angles == 0 => owner_prefix.extend(owner.take().map(|module: String| module + "::")),
             name if angles == 0 && token.kind == Kind::Word => owner = Some(name.to_owned()),
             "(" if angles == 0 => owner = Some("<()>".into()),
             _ => {}
@@ -205,6 +217,7 @@ fn impl_block(tokens: &[Token], parts: &[usize], module: &Module) -> Block {
         module: module.clone(),
         trait_name,
         owner,
+        owner_prefix,
         span: tokens[parts[0]].span.start..tokens[body].span.start,
         functions,
     }
