@@ -15,6 +15,7 @@ use super::{Budget, Cancel, Ending, Error, Run, failed_to};
 const KEPT_OUTPUT: usize = 512 << 10;
 
 /// The files that a tool may touch.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Landlock reads it"))]
 pub struct Access<'a> {
     pub readable: &'a [PathBuf],
     pub writable: &'a Path,

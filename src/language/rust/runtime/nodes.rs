@@ -22,6 +22,7 @@ pub trait TreeShape: Sized {
     fn children(&mut self) -> [&mut Link<Self>; 2];
 }
 
+/// Lets a solution's own `ListNode` be read and written.
 #[macro_export]
 macro_rules! list_shape {
     ($node:ty) => {
@@ -37,6 +38,7 @@ macro_rules! list_shape {
     };
 }
 
+/// Lets a solution's own `TreeNode` be read and written.
 #[macro_export]
 macro_rules! tree_shape {
     ($node:ty) => {
