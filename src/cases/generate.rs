@@ -121,7 +121,9 @@ impl<'a> Builder<'a> {
         let (low, high) = range.ok_or("`calls` has no `len`")?.ints();
         // A call of the constructor alone tests nothing, and the smallest plans should reach further.
         let count = match self.plan.size {
-            Size::UpTo(reach) => self.random.between(low.max(2), low.max(2) + 3 * reach as i128).min(high) as usize,
+            Size::UpTo(reach) | Size::Toward(reach) => {
+                self.random.between(low.max(2), low.max(2) + 3 * reach as i128).min(high) as usize
+            }
             _ => self.size("calls", Some(0), (low.max(2).min(high), high.min(ROOM as i128))) as usize,
         };
         self.room = (ROOM / count.max(1)).max(1);
@@ -202,8 +204,10 @@ impl<'a> Builder<'a> {
         if self.dimension(name, None).is_some() && (is_used || is_counted) {
             return Some(self.size(name, None, (low.max(0).min(high), high)));
         }
-        let echo =
-            self.random.pick(&self.echoes).filter(|_| self.plan.theme == Theme::Mixed && self.random.one_in(3))?;
+        let echo = self
+            .random
+            .pick(&self.echoes)
+            .filter(|_| matches!(self.plan.theme, Theme::Mixed | Theme::Loose) && self.random.one_in(3))?;
         Some(echo.saturating_add(self.random.pick(&[0, 0, -1, 1]))).filter(|number| (low..=high).contains(number))
     }
 

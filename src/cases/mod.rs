@@ -13,4 +13,4 @@ mod trees;
 
 pub use generate::generate;
 pub use plan::Plan;
-pub use shrink::smaller;
+pub use shrink::{jostled, smaller};

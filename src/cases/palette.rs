@@ -68,6 +68,13 @@ impl Palette {
             Theme::Minimum => Self { pattern: Minimum, nulls: 4, ..Self::UNIFORM },
             Theme::Maximum => Self { pattern: Maximum, nulls: 0, ..Self::UNIFORM },
             Theme::Ties => Self { scale: 2, balance: (4, 2), resolution: 1.0, ..Self::UNIFORM },
+            Theme::Loose => Self {
+                // Tiny scales give ties, but leave too few different sums for most mistakes to show.
+                scale: if scale <= 3 && random.one_in(2) { 10 * scale } else { scale },
+                balance: random.pick(&[(4, 4), (4, 3), (4, 2), (4, 2), (3, 4), (2, 4)]),
+                resolution: random.pick(&[1.0, 10.0, 1e6]),
+                ..Self::UNIFORM
+            },
             Theme::Mixed => Self {
                 pattern: match random.one_in(3) {
                     true => random.pick(&[

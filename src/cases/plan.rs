@@ -17,6 +17,8 @@ pub enum Size {
     Any,
     /// At most this far above the smallest.
     UpTo(usize),
+    /// The same, but more often near the top.
+    Toward(usize),
     /// As close to this as is allowed, in every dimension.
     Near(usize),
 }
@@ -29,6 +31,8 @@ pub enum Theme {
     Ties,
     /// Each parameter draws a pattern of its own.
     Mixed,
+    /// Like `Mixed`, but mostly without a pattern: a search has thousands of cases, and patterns repeat themselves.
+    Loose,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -62,7 +66,12 @@ impl Plan {
 
     /// A small case for a search, within `reach` of the smallest size.
     pub fn for_search(seed: u64, index: u64, reach: usize) -> Self {
-        Self { size: Size::UpTo(reach), theme: Theme::Mixed, seed: [1, seed, index, 0] }
+        let (size, theme) = if index.is_multiple_of(4) {
+            (Size::UpTo(reach), Theme::Mixed)
+        } else {
+            (Size::Toward(reach), Theme::Loose)
+        };
+        Self { size, theme, seed: [1, seed, index, 0] }
     }
 
     /// An ordinary case of a given size, for measuring.
@@ -100,6 +109,9 @@ impl Size {
             Self::Thin(_) => 0,
             Self::Any => random.any_magnitude(room),
             Self::UpTo(reach) => random.between(0, room.min(reach as i128)),
+            Self::Toward(reach) => {
+                random.between(0, room.min(reach as i128)).max(random.between(0, room.min(reach as i128)))
+            }
             Self::Near(size) => (size as i128).saturating_sub(low).max(0),
         };
         low + offset.min(room)

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::random::Random;
 use super::repair::{map_leaves, repair};
 use crate::model::check::check;
 use crate::model::constraints::Constraints;
@@ -13,6 +14,8 @@ use crate::model::value::{Input, Value, size_of_all};
 
 /// Above this size only whole pieces are removed; parts are not yet worth visiting one by one.
 const DETAILED_SIZE: usize = 1000;
+const JOSTLED_SIZE: usize = 100;
+const JOSTLES: usize = 2000;
 const MAX_PIECES: usize = 64;
 
 type Values<'a> = Box<dyn Iterator<Item = Value> + 'a>;
@@ -40,14 +43,59 @@ pub fn smaller<'a>(
 ) -> impl Iterator<Item = Input> + 'a {
     let (limit, types) = (weight(input), signature.types().collect::<Vec<_>>());
     let is_detailed = limit.0 <= DETAILED_SIZE;
-    let (cuts, simplifications) = (in_each(input, types.clone(), cut), in_each(input, types.clone(), simplify));
+    let (cuts, simplifications) = (in_each(input, types.clone(), cut), in_each(input, types, simplify));
     let candidates = cut_together(input)
         .chain(cuts)
-        .chain(rescaled(input, types))
+        .chain(rescaled(input, signature))
         .chain(simplifications.take_while(move |_| is_detailed));
     candidates
         .map(|candidate| repair(candidate, signature, constraints))
         .filter(move |candidate| weight(candidate) < limit && check(candidate, signature, constraints).is_ok())
+}
+
+/// Smaller inputs with a few of their integers changed at random. They lead on where no plain cut still fails,
+/// as when a row can go only if its neighbour takes over its effect.
+pub fn jostled<'a>(
+    input: &'a [Value],
+    signature: &'a Signature,
+    constraints: &'a Constraints,
+) -> impl Iterator<Item = Input> + 'a {
+    let size = size_of_all(input);
+    let mut numbers = Vec::new();
+    map_ints(input, signature, &mut |number| *numbers.push_mut(number));
+    let cuts = smaller(input, signature, constraints).take_while(|_| size <= JOSTLED_SIZE && !numbers.is_empty());
+    let cuts: Vec<_> = cuts.filter(|cut| (size / 2..size).contains(&size_of_all(cut))).collect();
+    let mut random = Random::new([3, 0, 0, size as u64]);
+    let jostle = move |cut: Input| {
+        let odds = (size_of_all(&cut) / (1 + random.below(4))).max(1);
+        let changed = map_ints(&cut, signature, &mut |number| match random.one_in(odds) {
+            true => {
+                let (other, step) = (random.pick(&numbers), random.between(-3, 3));
+                random.pick(&[
+                    other,
+                    number.saturating_add(other),
+                    number.saturating_add(step),
+                    number.saturating_neg(),
+                ])
+            }
+            false => number,
+        });
+        repair(changed, signature, constraints)
+    };
+    let candidates = cuts.into_iter().cycle().take(JOSTLES).map(jostle);
+    candidates.filter(move |candidate| check(candidate, signature, constraints).is_ok())
+}
+
+fn map_ints(input: &[Value], signature: &Signature, change: &mut dyn FnMut(i128) -> i128) -> Input {
+    let mut changed = input.to_vec();
+    for (value, ty) in changed.iter_mut().zip(signature.types()) {
+        map_leaves(value, ty, 0, &mut |leaf, _, _| {
+            if let Value::Int(number) = leaf {
+                *number = change(*number);
+            }
+        });
+    }
+    changed
 }
 
 /// The list with one of its items changed, for every item and change.
@@ -173,18 +221,8 @@ fn prune<'a>(tree: Tree) -> Values<'a> {
 }
 
 /// Changes to all integers at once, which keep the order between them.
-fn rescaled<'a>(input: &'a [Value], types: Vec<&'a Type>) -> impl Iterator<Item = Input> + 'a {
-    let map = move |change: &mut dyn FnMut(i128) -> i128| -> Input {
-        let mut changed = input.to_vec();
-        for (value, ty) in changed.iter_mut().zip(&types) {
-            map_leaves(value, ty, 0, &mut |leaf, _, _| {
-                if let Value::Int(number) = leaf {
-                    *number = change(*number);
-                }
-            });
-        }
-        changed
-    };
+fn rescaled<'a>(input: &'a [Value], signature: &'a Signature) -> impl Iterator<Item = Input> + 'a {
+    let map = move |change: &mut dyn FnMut(i128) -> i128| map_ints(input, signature, change);
     let mut numbers = BTreeSet::new();
     map(&mut |number| {
         numbers.insert(number);
@@ -210,8 +248,11 @@ fn simplify<'a>(value: &'a Value, ty: &'a Type) -> Values<'a> {
         (&Value::Int(number), _) => {
             let steps =
                 std::iter::successors(Some(number / 2), |step| Some(step / 2)).take_while(|step| *step != 0).take(12);
-            let plain = [0, number.signum(), number.saturating_abs(), number / 10];
-            Box::new(plain.into_iter().chain(steps.map(move |step| number - step)).map(Value::Int))
+            let plain = [0, 1, 2, 3, 10, 100]
+                .map(|small| small * number.signum())
+                .into_iter()
+                .chain([number.saturating_abs(), number / 10]);
+            Box::new(plain.chain(steps.map(move |step| number - step)).map(Value::Int))
         }
         (Value::Huge(_), _) => Box::new([0, i128::MAX].into_iter().map(Value::Int)),
         (&Value::Float(number), _) => Box::new(

@@ -24,7 +24,9 @@ pub fn tree(values: Vec<Value>, theme: Theme, random: &mut Random) -> Value {
         Theme::Minimum => LeftChain,
         Theme::Maximum => Complete,
         Theme::Ties => RightChain,
-        Theme::Mixed => random.pick(&[Bushy, Bushy, Bushy, Bushy, Complete, LeftChain, RightChain, Zigzag]),
+        Theme::Mixed | Theme::Loose => {
+            random.pick(&[Bushy, Bushy, Bushy, Bushy, Complete, LeftChain, RightChain, Zigzag])
+        }
     };
     let mut tree = Tree::default();
     // Each free place is a parent and a side; the newest node's two come last.

@@ -1,6 +1,6 @@
 //! The reference's side of a search: a growing pool of small valid inputs, each with its right answer.
 
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::grade::Lane;
@@ -18,7 +18,11 @@ use crate::problem::Problem;
 use crate::sandbox::Cancel;
 
 /// How far above the smallest size each batch reaches, in turn. Most mistakes show within four.
-const REACHES: [usize; 16] = [2, 3, 3, 4, 3, 4, 5, 6, 1, 2, 8, 12, 3, 4, 20, 30];
+const REACHES: [usize; 8] = [2, 3, 4, 3, 5, 4, 7, 5];
+/// The first batches hold only inputs that even an exponential solution gets through.
+pub const SMALL_BATCHES: usize = 24;
+/// After those, every fourth batch reaches further.
+const FAR_REACHES: [usize; 4] = [12, 20, 10, 30];
 pub const BATCH: usize = 250;
 /// Fewer inputs make a batch when even the smallest are large.
 pub const BATCH_SIZE: usize = 100_000;
@@ -41,6 +45,9 @@ impl Probe {
     }
 }
 
+/// The batches made so far, shared by every search of one problem with one seed.
+pub type Pool = Arc<Mutex<Vec<Arc<[Probe]>>>>;
+
 pub struct Arena<'a> {
     pub(super) judge: &'a Judge,
     pub(super) problem: &'a Problem,
@@ -48,7 +55,7 @@ pub struct Arena<'a> {
     reference: Runner,
     referee: Referee<'a>,
     seed: u64,
-    batches: Vec<Rc<[Probe]>>,
+    pool: Pool,
     cancel: Cancel,
     /// The smallest valid input on which the reference itself failed, and how.
     pub reference_failure: Option<(Made, String)>,
@@ -71,6 +78,13 @@ pub fn unsearchable(problem: &Problem) -> Option<String> {
     Some(format!("the problem's constraints give `{param}` no `{key}`"))
 }
 
+fn reach(batch: usize) -> usize {
+    match batch >= SMALL_BATCHES && batch.is_multiple_of(4) {
+        true => FAR_REACHES[batch / 4 % FAR_REACHES.len()],
+        false => REACHES[batch % REACHES.len()],
+    }
+}
+
 impl<'a> Arena<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, seed: u64, cancel: &Cancel) -> Result<Self, Fault> {
         let source = problem.reference.as_ref().filter(|_| unsearchable(problem).is_none());
@@ -80,6 +94,8 @@ impl<'a> Arena<'a> {
         let reference =
             Runner::new(&judge.build_part(problem, source, Part::Solution, cancel)?, problem.limits, cancel)?;
         let (supply, referee) = (Supply::new(judge, problem, cancel)?, Referee::new(judge, problem, cancel)?);
+        let key = problem.digest.with(seed.to_le_bytes());
+        let pool = judge.pools.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         Ok(Self {
             judge,
             problem,
@@ -87,7 +103,7 @@ impl<'a> Arena<'a> {
             reference,
             referee,
             seed,
-            batches: Vec::new(),
+            pool,
             cancel: cancel.clone(),
             reference_failure: None,
         })
@@ -99,13 +115,12 @@ impl<'a> Arena<'a> {
     }
 
     /// Batch `index` of the pool, from its smallest input up. The same seed always gives the same batches.
-    pub fn batch(&mut self, index: usize) -> Result<Rc<[Probe]>, Fault> {
-        if let Some(kept) = self.batches.get(index) {
+    pub fn batch(&mut self, index: usize) -> Result<Arc<[Probe]>, Fault> {
+        if let Some(kept) = self.pool.lock().unwrap_or_else(PoisonError::into_inner).get(index) {
             return Ok(kept.clone());
         }
-        let plans: Vec<_> = (0..BATCH)
-            .map(|at| Plan::for_search(self.seed, (index * BATCH + at) as u64, REACHES[index % REACHES.len()]))
-            .collect();
+        let plans: Vec<_> =
+            (0..BATCH).map(|at| Plan::for_search(self.seed, (index * BATCH + at) as u64, reach(index))).collect();
         let mut made: Vec<_> =
             self.supply.draw(&plans[..1], &self.problem.constraints, None)?.into_iter().flatten().collect();
         let count = (BATCH_SIZE / made.first().map_or(1, |first| size_of_all(&first.input).max(1))).clamp(1, BATCH);
@@ -113,9 +128,10 @@ impl<'a> Arena<'a> {
         let mut probes = self.answer(made)?;
         probes.sort_by(|a, b| (a.size, &a.input).cmp(&(b.size, &b.input)));
         probes.dedup_by(|a, b| a.input == b.input);
-        let probes: Rc<[Probe]> = probes.into();
-        if index == self.batches.len() && index < KEPT_BATCHES {
-            self.batches.push(probes.clone());
+        let probes: Arc<[Probe]> = probes.into();
+        let mut kept = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
+        if index == kept.len() && index < KEPT_BATCHES {
+            kept.push(probes.clone());
         }
         Ok(probes)
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::arena::Arena;
+use super::arena::{Arena, SMALL_BATCHES};
 use super::grade::run_tests;
 use super::outcome::Outcome;
 use super::runner::Runner;
@@ -23,7 +23,6 @@ use crate::model::wire;
 use crate::problem::{Mistake, Problem};
 use crate::sandbox::Cancel;
 
-const BATCHES: usize = 8;
 /// Each input that ends its process costs a new one, and a hang costs far more.
 const MAX_DEATHS: usize = 3;
 const MIN_SHARED_FAILURES: usize = 5;
@@ -97,7 +96,7 @@ fn on_small_inputs(
     let mut arena = Arena::new(judge, problem, 0, cancel)?;
     let mut suspect = arena.suspect(program)?;
     let (mut marks, mut deaths) = (Vec::new(), 0);
-    for index in 0..BATCHES {
+    for index in 0..SMALL_BATCHES {
         let batch = arena.batch(index)?;
         let mut rest: &[_] = &batch.iter().collect::<Vec<_>>();
         while !rest.is_empty() {

@@ -36,7 +36,7 @@ pub struct Search {
 
 impl Search {
     /// For a student who is waiting.
-    pub const QUICK: Self = Self { cases: 8000, time: Duration::from_millis(900), even_if_accepted: false };
+    pub const QUICK: Self = Self { cases: 10_000, time: Duration::from_millis(900), even_if_accepted: false };
     /// The same inputs, with room for a busy machine.
     pub const BATCH: Self = Self { time: Duration::from_secs(3), ..Self::QUICK };
     pub const STRESS: Self = Self { cases: 200_000, time: Duration::from_secs(6), even_if_accepted: true };

@@ -120,6 +120,7 @@ pub struct Judge {
     settings: Settings,
     tools: Result<Tools, Fault>,
     suites: Mutex<HashMap<Key, SuiteSlot>>,
+    pools: Mutex<HashMap<Key, arena::Pool>>,
 }
 
 impl Judge {
@@ -131,7 +132,7 @@ impl Judge {
             let grader = Key::new(env!("CARGO_PKG_VERSION")).with_file(&std::env::current_exe().unwrap_or_default());
             Ok(Tools { identity: grader.with(compiler.identity()), cache, compiler })
         };
-        Self { settings, tools: tools(), suites: Mutex::default() }
+        Self { settings, tools: tools(), suites: Mutex::default(), pools: Mutex::default() }
     }
 
     fn tools(&self) -> Result<&Tools, Fault> {

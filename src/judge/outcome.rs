@@ -140,6 +140,16 @@ fn past_limit(exceeded: Exceeded, limits: &Limits) -> (Verdict, String) {
 
 /// Removes what the standard library says as it aborts, which is not the student's print.
 fn cut_last_words(printed: &mut String, start: &str, sign: &str) -> bool {
-    let found = printed.rfind(start).filter(|at| printed[*at..].contains(sign) && printed.len() - at < 400);
-    found.map(|at| printed.truncate(at)).is_some()
+    let Some(at) = printed.rfind(start) else { return false };
+    // An unfinished line of the student's is flushed after these, and stays.
+    let is_ours = |line: &&str| {
+        line.contains(sign) || ["fatal runtime error", "note: run with"].iter().any(|start| line.starts_with(start))
+    };
+    let words = printed[at..].trim_start_matches('\n');
+    let length: usize = words.split_inclusive('\n').take_while(is_ours).map(str::len).sum();
+    let end = printed.len() - words.len() + length;
+    if length > 0 {
+        printed.replace_range(at..end, "");
+    }
+    length > 0
 }

@@ -14,7 +14,7 @@ const MAX_SHRINK_STEPS: usize = 2000;
 /// Each step of shrinking a hang waits for it.
 const MAX_SHRINK_HANGS: usize = 12;
 /// After a first find, this many more batches are tried for a smaller start.
-const SECOND_LOOKS: usize = 16;
+const SECOND_LOOKS: usize = 8;
 
 /// A search ends at whichever bound comes first. Only the deadline can make two runs differ.
 #[derive(Clone, Copy)]
@@ -142,9 +142,14 @@ impl Arena<'_> {
     ) -> Result<Option<(Probe, Verdict)>, Fault> {
         let problem = self.problem;
         let Some(input) = problem.signature().decode_input(&current.input) else { return Ok(None) };
-        let mut candidates = cases::smaller(&input, problem.signature(), &problem.constraints);
-        let at_once = (BATCH_SIZE / size_of_all(&input).max(1)).clamp(2, BATCH);
+        let (signature, constraints) = (problem.signature(), &problem.constraints);
+        let last_resort = std::iter::once_with(|| cases::jostled(&input, signature, constraints)).flatten();
+        let mut candidates = cases::smaller(&input, signature, constraints).chain(last_resort);
+        // An early candidate often fails, so a few go first; but a process costs as much as many candidates.
+        let most = (BATCH_SIZE / size_of_all(&input).max(1)).clamp(2, 4 * BATCH);
+        let mut at_once = most.min(8);
         while !effort.is_spent() {
+            at_once = (4 * at_once).min(most);
             let made: Vec<_> = candidates.by_ref().take(at_once).map(|input| Made::new(input, problem)).collect();
             if made.is_empty() {
                 break;
