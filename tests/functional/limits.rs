@@ -1,7 +1,5 @@
 //! Time, memory and output limits, for tests and for builds.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use crate::support::{DOUBLE, Verdict, Workspace, assert_verdict, double, manifest};
 
 fn limited(limits: &str) -> Workspace {
@@ -128,24 +126,12 @@ fn too_many_threads_are_stopped() {
 
 #[test]
 fn half_the_limit_passes_on_a_busy_machine() {
-    let workspace = limited("time_ms = 200");
-    let code = double(&format!("{} n * 2", burn(100)));
-    // This also builds it, before the machine is made busy.
-    assert_verdict(&workspace.judge(&code), Verdict::Accepted, &[]);
-    let is_done = AtomicBool::new(false);
-    let outcome = std::thread::scope(|scope| {
-        for _ in 0..4 * std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| {
-                while !is_done.load(Ordering::Relaxed) {
-                    std::hint::spin_loop();
-                }
-            });
-        }
-        let outcome = workspace.run(&["test", "--fresh", "--format=json"]);
-        is_done.store(true, Ordering::Relaxed);
-        outcome
-    });
-    assert_verdict(&outcome.only_result(), Verdict::Accepted, &[]);
+    // The tests are each other's load: Linux shares CPUs out by session, so busy threads here would not slow them.
+    let crowd = 8 * std::thread::available_parallelism().unwrap().get();
+    let examples = manifest("fn double(n: i32) -> i32", &vec![("{ n = 21 }", "42"); crowd]);
+    let workspace = Workspace::with_problem("double", &(examples + "[limits]\ntime_ms = 200"));
+    let result = workspace.judge_with(double(&format!("{} n * 2", burn(100))), &[&format!("--jobs={crowd}")]);
+    assert_verdict(&result, Verdict::Accepted, &[]);
 }
 
 #[test]
