@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{Context, Exit};
 use crate::practice::progress::{self, Help};
-use crate::practice::{clock, start, summary};
+use crate::practice::{clock, editor, start, summary};
 use crate::render::style;
 use crate::store::{Filter, Store};
 
@@ -91,6 +91,9 @@ pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Ex
             context.path_word(&file)
         );
         files.push(json!({ "problem": problem.slug, "path": shown, "created": is_new }));
+    }
+    if let Err(error) = editor::refresh(&workspace, &student.name) {
+        context.console.warn(&format!("your editor may not understand the file: {error}"));
     }
     context.output(&json!({ "files": files, "clock": sheet }), |style| {
         text + &sheet.iter().map(|sheet| format!("\n{}", summary::clock(style, sheet, false))).collect::<String>()

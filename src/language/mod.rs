@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use reply::{Panic, Reply, frame_inputs, parse_replies};
-pub use rust::{Compiler, clues, mutants, starter};
+pub use rust::{Compiler, clues, editor_project, for_editor, mutants, starter};
 
 use crate::disk::cache::CacheError;
 use crate::model::interface::{Interface, Part, Source};
@@ -26,6 +26,16 @@ pub struct BuildRequest<'a> {
     pub limits: Limits,
     /// Builds more slowly, so that a panic inside the standard library can be traced to the caller's line.
     pub trace_panics: bool,
+}
+
+/// The files that let an editor understand solutions. Paths start at the folder that holds the solutions.
+pub struct EditorProject {
+    pub manifest: (&'static str, String),
+    /// How a manifest that we wrote begins.
+    pub signature: &'static str,
+    pub files: Vec<(String, String)>,
+    /// All that we and the editor's tools put in the folder.
+    pub generated: &'static [&'static str],
 }
 
 /// A build that fails by the file's own fault is a result, not an [`Error`].

@@ -1,6 +1,7 @@
 //! A student's loop: start, test, ask for a hint, and see the progress made.
 
 pub mod clock;
+pub mod editor;
 pub mod growth;
 pub mod growth_chart;
 pub mod progress;

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use crate::disk::write::{self, WriteError};
 use crate::judge;
+use crate::language;
 use crate::problem::Problem;
 use crate::workspace::Workspace;
 
 /// The author's file for a problem: the one with the usual name, else the latest that answers it, else the usual name.
 pub fn solution_file(workspace: &Workspace, author: &str, slug: &str) -> PathBuf {
     let folder = workspace.submissions_folder().join(author);
-    let usual = folder.join(format!("{slug}.{}", crate::language::EXTENSION));
+    let usual = folder.join(format!("{slug}.{}", language::EXTENSION));
     if usual.symlink_metadata().is_ok() {
         return usual;
     }
@@ -26,6 +27,6 @@ pub fn solution_file(workspace: &Workspace, author: &str, slug: &str) -> PathBuf
 /// Returns the file, and whether it is new. Existing work is never replaced.
 pub fn start(workspace: &Workspace, author: &str, problem: &Problem) -> Result<(PathBuf, bool), WriteError> {
     let file = solution_file(workspace, author, &problem.slug);
-    let is_new = write::create(&file, judge::starter(problem).as_bytes())?;
+    let is_new = write::create(&file, language::for_editor(&judge::starter(problem)).as_bytes())?;
     Ok((file, is_new))
 }

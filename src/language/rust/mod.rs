@@ -2,6 +2,7 @@
 
 mod compiler;
 mod diagnostics;
+mod editor;
 mod entry;
 mod glue;
 mod mutate;
@@ -23,6 +24,7 @@ mod runtime;
 mod tree_node;
 
 pub use compiler::Compiler;
+pub use editor::{editor_project, for_editor};
 pub use mutate::mutants;
 pub use outline::clues;
 pub use starter::starter;
