@@ -176,7 +176,8 @@ impl Tester<'_> {
         }
         match clock {
             Ok(Some(sheet)) => {
-                self.say(|style| format!("\n{}", summary::clock(style, output.clock.insert(sheet), false)))?
+                self.say(|style| format!("\n{}", summary::clock(style, &sheet, false)))?;
+                output.clock = Some(sheet);
             }
             Ok(None) => {}
             Err(error) => console.warn(&format!("this attempt was not recorded, because {error}")),
