@@ -61,7 +61,7 @@ impl Store {
             .connection
             .query_row(STATE, [], |row| Ok((row.get::<_, i64>(0)?, row.get::<_, i32>(1)?, row.get::<_, i64>(2)?)));
         let cause = match state.map_err(self.error())? {
-            (version, ..) if version > MIGRATIONS.len() as i64 => {
+            (version, APPLICATION_ID, _) if version > MIGRATIONS.len() as i64 => {
                 "a newer gauntlet wrote it. It was left as it is; update gauntlet".into()
             }
             (version, APPLICATION_ID, _) if version == MIGRATIONS.len() as i64 => return Ok(()),
