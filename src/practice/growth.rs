@@ -12,13 +12,18 @@ use crate::problem::Problem;
 use crate::sandbox::Cancel;
 
 const MAX_POINTS: usize = 12;
-/// Slopes are fitted over the largest sizes, which must span at least this factor.
-const SPAN: f64 = 16.0;
+/// The sizes must span at least the first factor. Slopes are fitted over the largest, up to the second.
+const SPAN: [f64; 2] = [16.0, 128.0];
 /// In powers of the input's size. An extra logarithm adds about 0.1, an extra square root 0.5.
 const ALIKE_BELOW: f64 = 0.25;
 const FASTER_ABOVE: f64 = 0.4;
+/// Noise alone does not reach this ratio of two times.
+const CLEARLY_SLOWER: f64 = 2.5;
 /// Below this time for a call, what is measured is the call and not the work.
 const MEASURABLE_MS: f64 = 0.01;
+/// How much longer than an idle process a batch of calls must take, to stand out from its noise.
+const BATCH_MS: f64 = 4.0;
+const MAX_BATCH_BYTES: usize = 16 << 20;
 const REPEATS: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -63,13 +68,13 @@ pub fn measure(judge: &Judge, job: &Job, cancel: &Cancel) -> Result<Growth, Faul
     let mut own = Runner::new(&program, problem.limits, cancel)?;
     let mut reference =
         Runner::new(&judge.build_part(problem, reference, Part::Solution, cancel)?, problem.limits, cancel)?;
-    let mut points = Vec::new();
+    let (mut points, least_power) = (Vec::new(), if has_lengths(problem) { 1.0 } else { 0.0 });
     for (size, input) in ladder(judge, problem, cancel)? {
         let ((verdict, submission), (its_verdict, reference)) =
             (time(&mut own, &input)?, time(&mut reference, &input)?);
         if its_verdict != Verdict::Accepted || !matches!(verdict, Verdict::Accepted | Verdict::TimeLimit) {
             let stopped = format!("it stops with {} at size {size}", verdict.label().to_lowercase());
-            let so_far = conclude(points);
+            let so_far = conclude(points, least_power);
             let is_settled = so_far.conclusion == Conclusion::Faster || verdict == Verdict::Accepted;
             return Ok(if is_settled { so_far } else { Growth::cannot_tell(stopped, so_far.points) });
         }
@@ -78,15 +83,19 @@ pub fn measure(judge: &Judge, job: &Job, cancel: &Cancel) -> Result<Growth, Faul
             break;
         }
     }
-    let mut growth = conclude(points);
+    let mut growth = conclude(points, least_power);
     growth.points.drain(..growth.points.len().saturating_sub(MAX_POINTS));
     Ok(growth)
+}
+
+fn has_lengths(problem: &Problem) -> bool {
+    problem.signature().types().any(|ty| ty.levels() > 0)
 }
 
 /// Inputs that double in every dimension, up to the largest allowed.
 fn ladder(judge: &Judge, problem: &Problem, cancel: &Cancel) -> Result<Vec<(usize, Vec<u8>)>, Fault> {
     let mut supply = Supply::new(judge, problem, cancel)?;
-    let has_lengths = problem.signature().types().any(|ty| ty.levels() > 0);
+    let has_lengths = has_lengths(problem);
     let size_of =
         |made: &Made| match made.input.iter().find_map(|value| value.to_string().parse().ok()).filter(|_| !has_lengths)
         {
@@ -123,53 +132,58 @@ fn ladder(judge: &Judge, problem: &Problem, cancel: &Cancel) -> Result<Vec<(usiz
 fn time(runner: &mut Runner, input: &[u8]) -> Result<(Verdict, Usage), Fault> {
     let single = runner.fresh(input, None)?;
     let mut usage = single.usage;
-    if single.verdict == Verdict::Accepted && usage.time_ms < 50.0 {
-        let mut least = |copies: usize| {
-            (0..REPEATS).try_fold(f64::MAX, |least, _| {
-                Ok::<_, Fault>(runner.repeated(input, copies)?.map_or(least, |time| least.min(time)))
-            })
-        };
-        let (idle, copies) = (
-            least(0)?,
-            ((8 << 20) / input.len().max(1)).clamp(1, (15.0 / (usage.time_ms - 0.5).max(0.02)).max(1.0) as usize),
-        );
-        usage.time_ms = Some((least(copies)? - idle) / copies as f64)
-            .filter(|time| *time <= usage.time_ms)
-            .unwrap_or(usage.time_ms)
-            .max(1e-4);
+    if single.verdict != Verdict::Accepted || usage.time_ms > 10.0 * BATCH_MS {
+        return Ok((single.verdict, usage));
+    }
+    let (idle, most) = (least_time(runner, input, 0)?.unwrap_or(0.0), (MAX_BATCH_BYTES / input.len().max(8)).max(1));
+    let mut copies = 1;
+    while let Some(batch) = least_time(runner, input, copies)?.map(|time| time - idle) {
+        usage.time_ms = (batch / copies as f64).max(1e-4);
+        if batch >= BATCH_MS || copies == most {
+            break;
+        }
+        copies = ((copies as f64 * 1.5 * BATCH_MS / batch.max(BATCH_MS / 20.0)).ceil() as usize).min(most);
     }
     Ok((single.verdict, usage))
 }
 
-fn conclude(points: Vec<Point>) -> Growth {
-    let Some(last) = points.last() else { return Growth::cannot_tell("no input could be measured", points) };
-    let Some(start) = points.iter().rposition(|point| point.size as f64 * SPAN <= last.size as f64) else {
+/// Other work on the machine only ever adds time, so the least of a few runs is the truest.
+fn least_time(runner: &mut Runner, input: &[u8], copies: usize) -> Result<Option<f64>, Fault> {
+    let times = (0..REPEATS).map(|_| runner.repeated(input, copies)).collect::<Result<Option<Vec<_>>, _>>()?;
+    Ok(times.and_then(|times| times.into_iter().reduce(f64::min)))
+}
+
+/// No solution is blamed for growing by `least_power`: just to receive a list takes linear time.
+fn conclude(points: Vec<Point>, least_power: f64) -> Growth {
+    let [first, .., last] = &points[..] else { return Growth::cannot_tell("too few inputs could be run", points) };
+    if first.size as f64 * SPAN[0] > last.size as f64 {
         return Growth::cannot_tell("the sizes that it could be run on are too close together", points);
-    };
+    }
+    let start = points.iter().rposition(|point| point.size as f64 * SPAN[1] <= last.size as f64).unwrap_or(0);
     let slope = |time: fn(&Point) -> f64| {
         fit(points[start..].iter().map(|point| ((point.size.max(1) as f64).ln(), time(point).max(1e-4).ln())).collect())
     };
     let (own, reference) = (slope(|point| point.submission.time_ms), slope(|point| point.reference.time_ms));
-    let slopes = format!(
-        "time goes with size to the power {}{own:.1}, and the reference's to the power {reference:.1}",
-        if last.timed_out { "of at least " } else { "" }
+    let (excess, ratio) =
+        (own - reference.max(least_power), last.submission.time_ms / last.reference.time_ms.max(1e-4));
+    let figures = format!(
+        "time goes with size to the power {0}{own:.2}, and the reference's to the power {reference:.2}; \
+         at the largest size it takes {0}{ratio:.1} times as long",
+        if last.timed_out { "at least " } else { "" }
     );
-    // A slower solution leaves the fixed cost of a call behind sooner, which alone makes its slope look steeper.
-    let is_clearly_slower = last.submission.time_ms > 3.0 * last.reference.time_ms;
-    let excess = own
-        - if last.reference.time_ms < 10.0 * MEASURABLE_MS && own < 1.0 + FASTER_ABOVE {
-            reference.max(1.0)
-        } else {
-            reference
-        };
+    let is_slower = ratio > CLEARLY_SLOWER;
     let (conclusion, reason) = match excess {
         _ if last.submission.time_ms < MEASURABLE_MS => {
             (Conclusion::CannotTell, "even the largest input is too quick to measure".into())
         }
-        FASTER_ABOVE.. if is_clearly_slower => (Conclusion::Faster, slopes),
+        FASTER_ABOVE.. if is_slower => (Conclusion::Faster, figures),
         _ if last.timed_out => (Conclusion::CannotTell, format!("it runs out of time at size {}", last.size)),
-        ..ALIKE_BELOW if own - reference < FASTER_ABOVE => (Conclusion::LikeTheReference, slopes),
-        _ => (Conclusion::CannotTell, format!("the difference is too small to be sure of: {slopes}")),
+        ..ALIKE_BELOW if is_slower => (
+            Conclusion::LikeTheReference,
+            format!("{figures}, which may be a constant factor or a logarithm, as from sorting"),
+        ),
+        ..ALIKE_BELOW => (Conclusion::LikeTheReference, figures),
+        _ => (Conclusion::CannotTell, format!("the difference is too small to be sure of: {figures}")),
     };
     Growth { conclusion, reason, points }
 }
@@ -193,7 +207,7 @@ mod tests {
             reference: usage(size as f64 * 1e-5),
             timed_out: false,
         };
-        conclude(sizes.map(|doubling| point(1 << doubling)).collect()).conclusion
+        conclude(sizes.map(|doubling| point(1 << doubling)).collect(), 1.0).conclusion
     }
 
     #[test]
@@ -201,6 +215,7 @@ mod tests {
         assert_eq!(conclusion(4..17, |n| n * 1e-3), Conclusion::LikeTheReference);
         assert_eq!(conclusion(4..17, |n| n * n.log2() * 1e-5), Conclusion::LikeTheReference);
         assert_eq!(conclusion(4..17, |n| n * n.sqrt() * 1e-5), Conclusion::Faster);
+        assert_eq!(conclusion(4..17, |n| n.powf(1.33) * 1e-5), Conclusion::CannotTell);
         assert_eq!(conclusion(4..7, |n| n * n), Conclusion::CannotTell);
     }
 }

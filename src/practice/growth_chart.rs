@@ -24,7 +24,9 @@ pub fn chart(style: Style, growth: &Growth) -> String {
     };
     let mut text =
         format!("{} {}\n", style.paint(Tone::Strong, "Growth:"), style.paint(tone, growth.conclusion.label()));
-    text += &style.wrap("  ", &format!("({}). This is advice, not part of the score.", style::line(&growth.reason)));
+    let mut reason = style::line(&growth.reason);
+    reason.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text += &style.wrap("  ", &format!("{reason}. This is advice, not part of the score."));
     if growth.points.is_empty() {
         return text;
     }
