@@ -4,6 +4,7 @@ use super::failure::{Detail, field};
 use super::style::{self, Style, Tone};
 use super::{markdown, values};
 use crate::model::report::SubmissionResult;
+use crate::model::verdict::Verdict;
 use crate::problem::Problem;
 
 /// `rerun` is the command that tests the file.
@@ -11,6 +12,10 @@ pub fn render(style: Style, result: &SubmissionResult, problem: &Problem, rerun:
     let mut text = String::new();
     let shown = result.first_failure().and_then(|test| test.input.as_ref()).map(|input| input.as_str());
     if let Some(found) = result.counterexample.as_ref().filter(|found| Some(found.input.as_str()) != shown) {
+        if result.verdict == Verdict::Accepted {
+            let warning = "It passes every test, but the stress test found a failure. The score stands.";
+            text += &format!("\n{}", style.wrap("", &style.paint(Tone::Warning, warning)));
+        }
         let heading = style.paint(Tone::Strong, "Smallest failing input found");
         text += &format!("\n{heading} ({})\n", found.verdict.label().to_lowercase());
         text += &Detail::from(found).render(style, Some(problem), verbose);
