@@ -3,7 +3,10 @@
 mod answers;
 mod bundled;
 mod cache;
+mod counterexamples;
 mod generated;
+mod growth;
+mod history;
 #[cfg(target_os = "linux")]
 mod interruption;
 #[cfg(target_os = "linux")]
@@ -17,7 +20,11 @@ mod matching;
 mod messages;
 #[cfg(target_os = "linux")]
 mod ordinary_user;
+mod own_input;
 mod pages;
 mod scoring;
 mod shapes;
+mod starting;
 mod support;
+mod timed;
+mod watching;

@@ -1,0 +1,126 @@
+//! `test --watch`, driven through pipes.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use crate::support::{DOUBLE, Workspace, assert_lacks, double, program};
+
+/// Far shorter than the time limit in these tests, so that only a cancellation ends a run that hangs.
+const PATIENCE: Duration = Duration::from_secs(120);
+const IDLE: &str = "Watching for saves";
+
+struct Watcher {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Watcher {
+    fn start(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
+    /// Returns all that was printed up to the phrase.
+    #[track_caller]
+    fn wait_for(&self, phrase: &str) -> String {
+        let mut printed = String::new();
+        while !printed.contains(phrase) {
+            let Ok(line) = self.lines.recv_timeout(PATIENCE) else { panic!("no {phrase:?} after:\n{printed}") };
+            printed += &(line + "\n");
+        }
+        printed
+    }
+
+    fn press(&mut self, key: &str) {
+        self.child.stdin.as_mut().unwrap().write_all(key.as_bytes()).unwrap();
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _it_may_have_quit = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn workspace(body: &str) -> Workspace {
+    let workspace =
+        Workspace::with_problem("double", &format!("hints = ['Add it.']\n{DOUBLE}[limits]\ntime_ms = 600000"));
+    workspace.submit("double", double(body));
+    workspace
+}
+
+fn watch(workspace: &Workspace) -> Watcher {
+    Watcher::start(&mut workspace.command(&["test", "--watch"]))
+}
+
+#[test]
+fn every_kind_of_save_reruns() {
+    let workspace = workspace("1001");
+    let (watcher, file) = (watch(&workspace), workspace.root.join("submissions/ada/double.rs"));
+    watcher.wait_for("1001");
+    workspace.submit("double", double("1002"));
+    watcher.wait_for("1002");
+    fs::rename(&file, file.with_extension("rs~")).unwrap();
+    fs::rename(workspace.write("draft", double("1003")), &file).unwrap();
+    watcher.wait_for("1003");
+    (1004..=1020).for_each(|answer| workspace.submit("double", double(&answer.to_string())));
+    watcher.wait_for("1020");
+    workspace.submit("new", double("1021"));
+    watcher.wait_for("1021");
+}
+
+#[test]
+fn a_save_cancels_a_stale_run_and_so_does_quitting() {
+    let workspace = workspace("loop { std::thread::park() }");
+    let mut watcher = watch(&workspace);
+    // Each run begins with an empty line.
+    watcher.wait_for("\n");
+    workspace.submit("double", double("n * 2"));
+    assert_lacks(&watcher.wait_for("Accepted"), &["Time limit"]);
+    watcher.wait_for(IDLE);
+    workspace.submit("double", double("loop { std::thread::park() }"));
+    watcher.wait_for("\n");
+    watcher.press("q");
+    assert_eq!(watcher.lines.recv_timeout(PATIENCE), Err(mpsc::RecvTimeoutError::Disconnected));
+    assert!(watcher.child.wait().unwrap().success());
+    assert_eq!(workspace.run(&["history", "--format=json"]).json()["attempts"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn keys_give_a_hint_and_a_rerun() {
+    let workspace = workspace("n * 2");
+    let mut watcher = watch(&workspace);
+    watcher.wait_for(IDLE);
+    watcher.press("h");
+    watcher.wait_for("Add it.");
+    watcher.press("r");
+    watcher.wait_for("Accepted");
+}
+
+#[test]
+fn saves_are_still_judged_without_a_keyboard() {
+    let workspace = workspace("n");
+    let mut watcher = watch(&workspace);
+    drop(watcher.child.stdin.take());
+    watcher.wait_for(IDLE);
+    workspace.submit("double", double("n * 2"));
+    watcher.wait_for("Accepted");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn control_c_leaves_the_terminal_as_it_was() {
+    let workspace = workspace("n * 2");
+    let session = r#"before=$(stty -g); "$PROGRAM" test --watch; [ "$(stty -g)" = "$before" ] && echo restored"#;
+    let mut script = workspace.launch("script");
+    let mut watcher =
+        Watcher::start(script.env("SHELL", "/bin/sh").env("PROGRAM", program()).args(["-qc", session, "/dev/null"]));
+    watcher.wait_for(IDLE);
+    watcher.press("\x03");
+    watcher.wait_for("restored");
+}
