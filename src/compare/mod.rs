@@ -1,5 +1,7 @@
 //! Decides whether two answers are the same.
 
+mod pairing;
+
 use crate::model::interface::Comparison;
 use crate::model::types::Type;
 use crate::model::value::Value;
@@ -9,7 +11,35 @@ pub fn matches(mut expected: Value, mut actual: Value, ty: &Type, comparison: Co
     for answer in [&mut expected, &mut actual] {
         normalise(answer, ty, comparison);
     }
+    let may_be_misaligned = comparison.tolerance > 0.0 && comparison.unordered > 0;
     is_close(&expected, &actual, comparison.tolerance)
+        || may_be_misaligned && pairs_off(&expected, &actual, ty, comparison)
+}
+
+/// Compares sorted values again, allowing for rows that a tolerated error has sorted differently.
+fn pairs_off(expected: &Value, actual: &Value, ty: &Type, comparison: Comparison) -> bool {
+    let (left, right) = (expected.items(), actual.items());
+    let in_order = |skipped: usize, types: &mut dyn Iterator<Item = &Type>| {
+        let mut parts = left.iter().zip(right).skip(skipped).zip(types);
+        parts.all(|((left, right), ty)| pairs_off(left, right, ty, comparison))
+    };
+    match ty {
+        _ if comparison.unordered == 0 || left.is_empty() || left.len() != right.len() => {
+            is_close(expected, actual, comparison.tolerance)
+        }
+        Type::Option(inner) => pairs_off(expected, actual, inner, comparison),
+        Type::Tuple(fields) => in_order(0, &mut fields.iter()),
+        Type::Choice(choice) => expected
+            .variant()
+            .is_some_and(|(index, _)| left[0] == right[0] && in_order(1, &mut choice.variants[index].1.iter())),
+        Type::Vec(reply) if matches!(**reply, Type::Choice(_)) => in_order(0, &mut std::iter::repeat(&**reply)),
+        // Plain floats, once sorted, are already paired as well as they can be.
+        Type::Vec(row) if **row != Type::F64 && row.contains(&|part| *part == Type::F64) => {
+            let inner = Comparison { unordered: comparison.unordered - 1, ..comparison };
+            pairing::has_perfect_pairing(left.len(), &|at, other| pairs_off(&left[at], &right[other], row, inner))
+        }
+        _ => is_close(expected, actual, comparison.tolerance),
+    }
 }
 
 /// Sorts the levels whose order does not matter.
@@ -80,6 +110,19 @@ mod tests {
         assert!(!close(f64::INFINITY, 1e300) && !close(1e300, f64::INFINITY));
         assert!(!is_close(&Value::Int(1_000_000_000), &Value::Int(1_000_000_001), 1e-6));
         assert!(is_close(&Value::Float(0.0), &Value::Float(-0.0), 0.0));
+    }
+
+    #[test]
+    fn a_tolerated_error_may_change_how_rows_sort() {
+        let points = Type::option(Type::vec(Type::Tuple(vec![Type::F64, Type::F64])));
+        let same = |actual| {
+            let expected = parse("[[1.0, 2.0], [1.0, 5.0]]").unwrap();
+            matches(expected, parse(actual).unwrap(), &points, Comparison { tolerance: 1e-6, unordered: 1 })
+        };
+        assert!(same("[[1.0000001, 2.0], [0.9999999, 5.0]]"));
+        for wrong in ["[[1.0000001, 2.0], [0.9999999, 2.0]]", "[[2.0, 1.0], [5.0, 1.0]]", "[[1.0, 2.0]]", "null"] {
+            assert!(!same(wrong), "{wrong}");
+        }
     }
 
     #[test]
