@@ -179,6 +179,8 @@ impl FromStr for Range {
         let (high, inclusive) = if scanner.eat("..") {
             let inclusive = scanner.eat("=");
             (sum(scanner)?, inclusive)
+        } else if is_dashed(text) {
+            return Err("a dash subtracts; put `..=` between the two ends".into());
         } else {
             (low.clone(), true)
         };
@@ -190,6 +192,12 @@ impl FromStr for Range {
             _ => Ok(range),
         }
     }
+}
+
+/// `1-200` is meant as a range, and must not be read as -199.
+fn is_dashed(text: &str) -> bool {
+    let is_plain = |end: &str| matches!(notation::parse(end), Ok(Value::Int(_) | Value::Float(_)));
+    text.match_indices('-').any(|(at, _)| is_plain(&text[..at]) && is_plain(&text[at + 1..]))
 }
 
 type Parser = fn(&mut Scanner) -> Result<Expr, String>;
@@ -254,7 +262,7 @@ mod tests {
     fn works_out_bounds() {
         assert_eq!(ints("-100_000..=100_000"), (-100_000, 100_000));
         assert_eq!(ints("0..n"), (0, 4));
-        assert_eq!(ints("7"), (7, 7));
+        assert_eq!([ints("7"), ints("-7"), ints("2^3 - 1")], [(7, 7), (-7, -7), (7, 7)]);
         assert_eq!(ints("-2^31 ..= 2^31 - 1"), (i32::MIN.into(), i32::MAX.into()));
         assert_eq!(ints("1..=1e9"), (1, 1_000_000_000));
         assert_eq!(ints("len(a)..=n * (len(a[0]) - 1) / 2"), (10, 25));
