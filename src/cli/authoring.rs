@@ -68,10 +68,17 @@ fn chosen<'a>(workspace: &'a Workspace, names: &[String]) -> anyhow::Result<Vec<
     }
 }
 
+/// A folder far above may be called `problems` by chance, and is then not ours to write to.
+fn home_of_new_problems(workspace: &Workspace) -> std::io::Result<PathBuf> {
+    let (here, root) = (std::env::current_dir()?.canonicalize()?, workspace.root());
+    let is_ours = !workspace.catalog().entries().is_empty() || here.starts_with(root.join("problems"));
+    Ok(if is_ours { root.to_owned() } else { here })
+}
+
 pub fn new(context: &Context, arguments: &NewArguments) -> anyhow::Result<Exit> {
     let root = match context.workspace() {
         Err(workspace::Error::NotFound(here)) => here,
-        opened => opened?.root().to_owned(),
+        opened => home_of_new_problems(&opened?)?,
     };
     let folder = authoring::scaffold::scaffold(&root, &arguments.slug, &arguments.signature)?;
     let (slug, folder) = (&arguments.slug, crate::disk::shown(&folder, &root));
