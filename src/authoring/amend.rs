@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use toml_edit::{Item, Value};
+use toml_edit::{Array, Item, RawString, Value};
 
 use super::{Error, toml_text};
 use crate::disk::{text, write};
@@ -71,7 +71,7 @@ impl Amendment {
             if let Some(inline) = document.get_mut(array).and_then(Item::as_array_mut) {
                 let added =
                     toml_text::parse(&table, problem)?.remove(array).and_then(|tables| tables.into_value().ok());
-                inline.extend(added.iter().filter_map(Value::as_array).flatten().cloned());
+                added.iter().filter_map(Value::as_array).flatten().for_each(|table| append(inline, table.clone()));
                 manifest = document.to_string();
             } else {
                 manifest += if manifest.ends_with('\n') { "" } else { "\n" };
@@ -98,6 +98,23 @@ impl Amendment {
             });
         }
         Ok(write::replace(&path, &saved_like(&saved, &self.manifest(problem)?))?)
+    }
+}
+
+/// Follows the array's layout, and leaves a comment after its last item beside that item.
+fn append(array: &mut Array, item: Value) {
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
+    let last = array.iter().last().map(|last| last.decor().clone()).unwrap_or_default();
+    let ending = text(last.suffix()) + &text(Some(array.trailing()));
+    array.iter_mut().last().into_iter().for_each(|last| last.decor_mut().set_suffix(""));
+    match ending.rfind('\n') {
+        Some(line_end) => {
+            let before = text(last.prefix());
+            let indent = before.rsplit_once('\n').map_or("  ", |(_, indent)| indent);
+            array.push_formatted(item.decorated(format!("{}\n{indent}", &ending[..line_end]), ""));
+            array.set_trailing(&ending[line_end..]);
+        }
+        None => array.push_formatted(item.decorated(if array.is_empty() { "" } else { " " }, "")),
     }
 }
 
