@@ -65,7 +65,7 @@ impl Design {
         }
     }
 
-    fn function_index(&self, written: &Value) -> Option<usize> {
+    pub fn function_index(&self, written: &Value) -> Option<usize> {
         let Value::Text(name) = written else { return None };
         let known: Vec<_> = self.functions.iter().map(|function| function.name.as_str()).collect();
         names::position(name, &known).or((names::fold(name) == names::fold(&self.name)).then_some(0))

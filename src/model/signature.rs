@@ -123,6 +123,20 @@ impl Signature {
         }
     }
 
+    /// What the answer is made of, when a `&mut` parameter is part of it.
+    pub fn describe_in_place(&self) -> Option<String> {
+        let changed = self.params.iter().filter(|param| param.is_mutable());
+        let changed: Vec<_> = changed.map(|param| format!("{} after the call", param.name)).collect();
+        let returned = (!self.functions()[0].returns.is_unit()).then(|| "the returned value".to_owned());
+        match (changed.as_slice(), returned) {
+            ([], _) => None,
+            ([only], None) => Some(format!("the answer is {only}")),
+            (_, returned) => {
+                Some(format!("the answer is [{}]", [Vec::from_iter(returned), changed].concat().join(", ")))
+            }
+        }
+    }
+
     pub fn uses(&self, wanted: &Type) -> bool {
         self.types().chain([&self.output]).any(|ty| ty.contains(&|part| part == wanted))
     }

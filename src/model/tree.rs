@@ -63,6 +63,18 @@ impl Tree {
         }
     }
 
+    /// The sides taken from the root to an entry of the level-order notation: 0 for left, 1 for right.
+    pub fn path_to_entry(entries: &[Value], mut position: usize) -> Option<Vec<usize>> {
+        let nodes: Vec<_> = (0..entries.len()).filter(|at| !entries[*at].is_null()).collect();
+        let mut sides = Vec::new();
+        while let Some(slot) = position.checked_sub(1) {
+            sides.push(slot % 2);
+            position = *nodes.get(slot / 2).filter(|parent| **parent < position)?;
+        }
+        sides.reverse();
+        Some(sides)
+    }
+
     pub fn values_in_order(&self) -> Vec<Value> {
         self.in_order().into_iter().map(|(index, _)| self.nodes[index].value.clone()).collect()
     }

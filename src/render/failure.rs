@@ -4,7 +4,10 @@ use super::diff::diff;
 use super::style::{self, Style, Tone};
 use super::values;
 use crate::compare;
+use crate::model::names;
 use crate::model::report::{Counterexample, Json, TestResult};
+use crate::model::tree::Tree;
+use crate::model::types::Type;
 use crate::model::value::Value;
 use crate::model::verdict::Verdict;
 use crate::problem::Problem;
@@ -66,7 +69,9 @@ impl Detail<'_> {
         let input = self.input.map(|input| values::named_in_full(&input.named(), style.narrower(LABEL_WIDTH)));
         let mut text = field(style, "input", input.unwrap_or_default());
         match [self.expected, self.actual].map(|json| json.map(Json::value)) {
-            [Some(expected), Some(actual)] if self.verdict == Verdict::WrongAnswer => {
+            // A stored report does not tell a null answer from none, but an open wrong answer always has both.
+            answers if self.verdict == Verdict::WrongAnswer && self.input.is_some() => {
+                let [expected, actual] = answers.map(|answer| answer.unwrap_or(Value::Null));
                 text += &self.answers(style, problem, expected, actual)
             }
             [expected, actual] => {
@@ -82,12 +87,8 @@ impl Detail<'_> {
     fn answers(&self, style: Style, problem: Option<&Problem>, mut expected: Value, mut actual: Value) -> String {
         let comparison = problem.map(|problem| problem.comparison).unwrap_or_default();
         let mut notes = Vec::new();
-        if let Some(signature) =
-            problem.map(Problem::signature).filter(|signature| comparison.unordered > 0 && signature.design().is_none())
-        {
-            [&mut expected, &mut actual]
-                .into_iter()
-                .for_each(|answer| compare::normalise(answer, &signature.output, comparison));
+        if let Some(problem) = problem.filter(|_| comparison.unordered > 0) {
+            [&mut expected, &mut actual].into_iter().for_each(|answer| self.sort(problem, answer));
             notes.push("any order is accepted, so both are shown sorted".to_owned());
         }
         if comparison.tolerance > 0.0 {
@@ -97,16 +98,33 @@ impl Detail<'_> {
         if problem.is_some_and(|problem| problem.checker.is_some()) {
             (diff.pointer, diff.note) = (None, Some("the expected answer is only one of the right ones".into()));
         }
-        notes.splice(0..0, diff.note);
-        notes.extend(problem.and_then(|problem| self.failing_call(problem, &expected, &actual)));
+        let exact = problem.filter(|problem| problem.checker.is_none());
+        let place = exact.and_then(|problem| differing_node(problem, &expected, &actual)).or(diff.note);
+        let call = exact.and_then(|problem| self.failing_call(problem, &expected, &actual));
+        notes.splice(0..0, place.into_iter().chain(call));
+        notes.extend(problem.and_then(|problem| problem.signature().describe_in_place()));
         field(style, "expected", [diff.expected])
             + &field(style, "actual", [diff.actual].into_iter().chain(diff.pointer))
             + &prose_field(style, "", &notes.join("\n"))
     }
 
+    fn sort(&self, problem: &Problem, answer: &mut Value) {
+        let signature = problem.signature();
+        let Some(design) = signature.design() else {
+            return compare::normalise(answer, &signature.output, problem.comparison);
+        };
+        let input = self.input.map(Json::named).unwrap_or_default();
+        let (Value::List(replies), Some((_, calls))) = (answer, input.first()) else { return };
+        for (reply, index) in
+            replies.iter_mut().zip(calls.items().iter().filter_map(|name| design.function_index(name)))
+        {
+            compare::normalise(reply, &design.functions[index].returns, problem.comparison);
+        }
+    }
+
     /// In a design problem, the call whose reply is the first wrong one.
     fn failing_call(&self, problem: &Problem, expected: &Value, actual: &Value) -> Option<String> {
-        problem.signature().design().filter(|_| problem.checker.is_none() && problem.comparison.unordered == 0)?;
+        problem.signature().design()?;
         let mut replies = expected.items().iter().zip(actual.items());
         let at = replies
             .position(|(expected, actual)| !compare::is_close(expected, actual, problem.comparison.tolerance))?;
@@ -115,6 +133,23 @@ impl Detail<'_> {
         let arguments: Vec<_> = input.get(1)?.1.items().get(at)?.items().iter().map(Value::brief).collect();
         Some(format!("that is the reply to {name}({})", arguments.join(", ")))
     }
+}
+
+/// A place in the level order is hard to picture, so this names the way to it.
+fn differing_node(problem: &Problem, expected: &Value, actual: &Value) -> Option<String> {
+    const LONGEST_PATH: usize = 8;
+    if problem.signature().output != Type::Tree {
+        return None;
+    }
+    let entry = |tree: &Value, at: usize| tree.items().get(at).cloned().unwrap_or(Value::Null);
+    let at =
+        (0..expected.items().len().max(actual.items().len())).find(|at| entry(expected, *at) != entry(actual, *at))?;
+    let sides = Tree::path_to_entry(expected.items(), at)?;
+    let place = match sides.len() {
+        0..=LONGEST_PATH => sides.iter().fold("root".to_owned(), |path, side| path + [".left", ".right"][*side]),
+        depth => format!("a node at depth {}", names::grouped(depth as i128)),
+    };
+    Some(format!("{place} should be {}, but is {}", entry(expected, at), entry(actual, at)))
 }
 
 pub fn printed(style: Style, printed: &str, in_full: bool) -> String {

@@ -76,6 +76,7 @@ impl<'a> Page<'a> {
         });
         let mut constraints = problem.constraints.describe(signature);
         let comparison = problem.comparison;
+        constraints.extend(signature.describe_in_place());
         constraints.extend((comparison.unordered > 0).then(|| "the answer may be in any order".into()));
         constraints.extend(
             (comparison.tolerance > 0.0)
