@@ -94,6 +94,9 @@ pub struct Hardener<'a> {
 impl Hardener<'_> {
     pub fn harden(&self, submissions: Vec<Source>) -> Result<Hardening, Error> {
         let problem = self.problem;
+        if problem.published {
+            return Err(Error::Usage(format!("this is the students' copy of {}; harden your own", problem.slug)));
+        }
         if let Some(reason) = unsearchable(problem) {
             return Err(Error::Usage(format!("{} cannot be hardened, because {reason}. Add it", problem.slug)));
         }

@@ -92,7 +92,7 @@ fn constraint_line(param: &Param) -> Option<String> {
     let is_unsigned = ty.contains(&|ty| matches!(ty, Type::Int(int) if !int.signed));
     let values =
         ty.contains(&Type::is_number).then(|| format!("values = \"{}..=100\"", if is_unsigned { 0 } else { -100 }));
-    let alphabet = ty.contains(&|ty| ty.is_text() || *ty == Type::Char).then(|| "alphabet = \"a-z\"".to_owned());
+    let alphabet = ty.has_letters().then(|| "alphabet = \"a-z\"".to_owned());
     let rules: Vec<_> = [lengths, values, alphabet].into_iter().flatten().collect();
     (!rules.is_empty()).then(|| format!("{} = {{ {} }}\n", param.name, rules.join(", ")))
 }

@@ -28,6 +28,9 @@ fn fit(value: Value, ty: &Type) -> Result<Value, Misfit> {
         (Type::Bool, value @ Value::Bool(_)) | (Type::String | Type::Str, value @ Value::Text(_)) => Ok(value),
         (Type::Char, Value::Text(text)) if text.chars().count() == 1 => Ok(Value::Text(text)),
         (Type::F64, Value::Float(number)) if !number.is_nan() => Ok(Value::Float(number)),
+        // JSON has no infinity, so reports and JSON text quote it.
+        (Type::F64, Value::Text(text)) if text == "inf" => Ok(Value::Float(f64::INFINITY)),
+        (Type::F64, Value::Text(text)) if text == "-inf" => Ok(Value::Float(f64::NEG_INFINITY)),
         (Type::F64, Value::Int(number)) => Ok(Value::Float(number as f64)),
         (Type::Int(int), Value::Int(number)) if (int.min()..=int.max()).contains(&number) => Ok(Value::Int(number)),
         (Type::Int(int), value @ Value::Huge(_)) if int.name == "u128" => Ok(value),

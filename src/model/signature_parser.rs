@@ -64,7 +64,21 @@ fn design(name: &str, mut functions: Vec<Function>) -> Result<Signature, String>
             param.name
         ));
     }
+    check_namesakes(&functions)?;
     Ok(Signature::of_design(Design { name: name.into(), functions }))
+}
+
+/// Parameters of one name share their constraints, so the same keys must apply to them.
+fn check_namesakes(functions: &[Function]) -> Result<(), String> {
+    let keys = |ty: &Type| (ty.levels(), ty.contains(&Type::is_number), ty.has_letters());
+    let mut firsts = std::collections::HashMap::new();
+    for Param { name, ty, .. } in functions.iter().flat_map(|function| &function.params) {
+        let first = *firsts.entry(name).or_insert(ty);
+        if keys(first) != keys(ty) {
+            return Err(format!("`{name}` is both `{first}` and `{ty}`, which cannot share constraints; rename one"));
+        }
+    }
+    Ok(())
 }
 
 fn identifier<'a>(scanner: &mut Scanner<'a>, what: &str) -> Result<&'a str, String> {
@@ -215,6 +229,7 @@ mod tests {
             ("fn f(x: i32, x: i32) -> i32", "two parameters"),
             ("fn f(type: i32) -> i32", "reserved"),
             ("fn f(&self) -> i32", "without `self`"),
+            ("impl A { fn new(key: i32) -> Self; fn get(&self, key: &str) -> i32; }", "rename one"),
         ] {
             assert!(text.parse::<Signature>().unwrap_err().contains(cause), "{text}");
         }

@@ -85,6 +85,16 @@ impl Type {
         matches!(self, Self::Int(_) | Self::F64)
     }
 
+    pub fn has_letters(&self) -> bool {
+        self.contains(&|ty| ty.is_text() || *ty == Self::Char)
+    }
+
+    /// How many levels of nesting are vectors or linked lists, whose order can be ignored.
+    pub fn sortable_levels(&self) -> usize {
+        let inner = self.parts().into_iter().map(Self::sortable_levels).max().unwrap_or(0);
+        inner + usize::from(matches!(self, Self::Vec(_) | Self::List))
+    }
+
     /// What a vector, list or tree holds.
     pub fn element(&self) -> Option<&Self> {
         match self {

@@ -227,8 +227,8 @@ fn rust_options(table: &Table) -> RustOptions {
 fn comparison(table: &Table, signature: &Signature, has_checker: bool, faults: &mut Faults) -> Comparison {
     let comparison =
         Comparison { tolerance: table.fraction("tolerance").unwrap_or(0.0), unordered: table.level("unordered") };
-    let levels = signature.output.levels() - usize::from(signature.design().is_some());
-    if comparison.unordered > levels - usize::from(signature.output.is_text()) {
+    let levels = signature.output.sortable_levels() - usize::from(signature.design().is_some());
+    if comparison.unordered > levels {
         let message = format!("the answer has fewer than {} of vectors", names::count(comparison.unordered, "level"));
         faults.add(table.span_of("unordered"), message, "lower or remove `unordered`");
     }

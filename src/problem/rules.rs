@@ -64,7 +64,7 @@ impl Reader<'_> {
         if let Some(values) = self.checked_ranges("values", Self::fit_values, &rules.values) {
             rules.values = values;
         }
-        let has_letters = self.param.ty.contains(&|ty| ty.is_text() || *ty == Type::Char);
+        let has_letters = self.param.ty.has_letters();
         match self.table.text("alphabet").map(|text| text.parse()) {
             Some(_) if !has_letters => self.fault("alphabet", self.lacks("letters"), "remove `alphabet`"),
             Some(Ok(alphabet)) => rules.alphabet = Some(alphabet),
