@@ -6,6 +6,8 @@
 mod generate;
 mod palette;
 mod plan;
+#[cfg(test)]
+mod properties;
 mod random;
 mod repair;
 mod shrink;

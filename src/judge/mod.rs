@@ -8,6 +8,8 @@ mod grade;
 mod outcome;
 mod own_input;
 pub mod parallel;
+#[cfg(test)]
+mod properties;
 mod referee;
 mod runner;
 mod search;
