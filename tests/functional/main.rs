@@ -6,11 +6,13 @@ mod cache;
 mod counterexamples;
 mod generated;
 mod growth;
+mod harden;
 mod history;
 #[cfg(target_os = "linux")]
 mod interruption;
 #[cfg(target_os = "linux")]
 mod isolation;
+mod kinds;
 mod layering;
 mod library;
 mod limits;
@@ -22,9 +24,12 @@ mod messages;
 mod ordinary_user;
 mod own_input;
 mod pages;
+mod publish;
+mod round_trip;
 mod scoring;
 mod shapes;
 mod starting;
 mod support;
 mod timed;
+mod verify;
 mod watching;
