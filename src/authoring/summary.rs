@@ -67,21 +67,12 @@ pub fn hardening(style: Style, hardening: &Hardening) -> String {
     {
         let count = |fate| of_origin(origin).filter(|suspect| suspect.fate == fate).count();
         let (total, caught, exposed) = (of_origin(origin).count(), count(Fate::Caught), count(Fate::Exposed));
-        if total > 0 {
-            let after = if exposed > 0 {
-                format!("; with the new tests, {} ({}%)", caught + exposed, 100 * (caught + exposed) / total)
-            } else {
-                String::new()
-            };
-            text += &style.wrap(
-                "  ",
-                &format!(
-                    "The tests catch {caught} of {} ({}%){after}",
-                    names::count(total, noun),
-                    100 * caught / total
-                ),
-            );
+        let Some(share) = (100 * caught).checked_div(total) else { continue };
+        let mut line = format!("The tests catch {caught} of {} ({share}%)", names::count(total, noun));
+        if exposed > 0 {
+            line += &format!("; with the new tests, {} ({}%)", caught + exposed, 100 * (caught + exposed) / total);
         }
+        text += &style.wrap("  ", &line);
     }
     let lists = [
         ("Wrong, but passing today's tests", Fate::Exposed),

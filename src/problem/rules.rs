@@ -9,6 +9,9 @@ use crate::model::types::Type;
 
 const RANGE_HELP: &str = r#"write "a..=b", "a..b" or one number; a bound may use a parameter, as in "1..=len(nums)""#;
 
+/// What is wrong, and the next step.
+type Refusal = (String, &'static str);
+
 /// The keys in `table` replace those of `base`, and may only narrow them.
 pub fn read(table: Option<Table>, base: &Constraints, signature: &Signature, faults: &mut Faults) -> Constraints {
     let mut constraints = base.clone();
@@ -94,7 +97,7 @@ impl Reader<'_> {
     fn checked_ranges(
         &mut self,
         key: &str,
-        fit: fn(&Self, Vec<Range>) -> Result<Vec<Range>, (String, &'static str)>,
+        fit: fn(&Self, Vec<Range>) -> Result<Vec<Range>, Refusal>,
         wider: &[Range],
     ) -> Option<Vec<Range>> {
         let written = ranges(&self.table, key, self.faults)?;
@@ -109,7 +112,7 @@ impl Reader<'_> {
         checked.map_err(|(message, help)| self.fault(key, message, help)).ok()
     }
 
-    fn fit_lengths(&self, ranges: Vec<Range>) -> Result<Vec<Range>, (String, &'static str)> {
+    fn fit_lengths(&self, ranges: Vec<Range>) -> Result<Vec<Range>, Refusal> {
         let levels = self.param.ty.levels();
         match ranges.as_slice() {
             _ if levels == 0 => Err((self.lacks("length"), "use `values` for the range of a number")),
@@ -130,7 +133,7 @@ impl Reader<'_> {
         }
     }
 
-    fn fit_values(&self, ranges: Vec<Range>) -> Result<Vec<Range>, (String, &'static str)> {
+    fn fit_values(&self, ranges: Vec<Range>) -> Result<Vec<Range>, Refusal> {
         let ty = &self.param.ty;
         if !ty.contains(&Type::is_number) {
             return Err((self.lacks("numbers"), "use `alphabet` for letters, or `len` for a length"));
@@ -159,7 +162,7 @@ impl Reader<'_> {
     }
 
     /// A parameter's bounds can use its own length at the first `own_levels` levels.
-    fn check_reference(&self, used: &Reference, own_levels: usize) -> Result<(), (String, &'static str)> {
+    fn check_reference(&self, used: &Reference, own_levels: usize) -> Result<(), Refusal> {
         let functions = self.signature.functions();
         let has_subject = |function: &&Function| function.params.iter().any(|param| param.name == self.param.name);
         let mut homes: Vec<_> = functions.iter().filter(has_subject).collect();
@@ -181,7 +184,7 @@ impl Reader<'_> {
     }
 }
 
-fn check_narrows(range: &Range, wider: Option<&Range>) -> Result<(), (String, &'static str)> {
+fn check_narrows(range: &Range, wider: Option<&Range>) -> Result<(), Refusal> {
     let Some(wider) = wider else { return Ok(()) };
     let Some((inner, outer)) = range.constant().zip(wider.constant()) else { return Ok(()) };
     let within = inner.floats().0 >= outer.floats().0

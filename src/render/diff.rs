@@ -63,10 +63,9 @@ pub fn diff(style: Style, expected: &Value, actual: &Value, tolerance: f64) -> D
     let deadline = Some(Instant::now() + Duration::from_millis(100));
     let (mut left_changed, mut right_changed) = (vec![false; left.items.len()], vec![false; right.items.len()]);
     if left.length == right.length {
-        for index in 0..left.items.len() {
+        for (index, changed) in left_changed.iter_mut().enumerate() {
             let pair = expected.items().get(left.first + index).zip(actual.items().get(left.first + index));
-            left_changed[index] =
-                pair.map_or(left.items[index] != right.items[index], |(a, b)| !is_close(a, b, tolerance));
+            *changed = pair.map_or(left.items[index] != right.items[index], |(a, b)| !is_close(a, b, tolerance));
         }
         right_changed.clone_from(&left_changed);
     } else {
