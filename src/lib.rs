@@ -14,6 +14,7 @@
 
 mod authoring;
 mod cases;
+mod class;
 mod cli;
 mod compare;
 mod disk;

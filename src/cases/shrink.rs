@@ -233,7 +233,9 @@ fn rescaled<'a>(input: &'a [Value], signature: &'a Signature) -> impl Iterator<I
     let ranked =
         map(&mut |number| rank(number) - rank(0) + i128::from(number > 0 && numbers.binary_search(&0).is_err()));
     let divided = [1000, 10, 2].map(|divisor| map(&mut |number| number / divisor));
-    let gaps: Vec<_> = (0..16).filter(|gap| !numbers.contains(gap) && numbers.last() > Some(gap)).collect();
+    let gaps: Vec<_> = (0..16)
+        .filter(|gap| !numbers.contains(gap) && numbers.last().is_some_and(|largest| (*gap..64).contains(largest)))
+        .collect();
     [ranked]
         .into_iter()
         .chain(divided)
@@ -247,7 +249,7 @@ fn simplify<'a>(value: &'a Value, ty: &'a Type) -> Values<'a> {
         (Value::Bool(_), _) => Box::new([Value::Bool(false)].into_iter()),
         (&Value::Int(number), _) => {
             let steps =
-                std::iter::successors(Some(number / 2), |step| Some(step / 2)).take_while(|step| *step != 0).take(12);
+                std::iter::successors(Some(number / 2), |step| Some(step / 2)).take_while(|step| *step != 0).take(24);
             let plain = [0, 1, 2, 3, 10, 100]
                 .map(|small| small * number.signum())
                 .into_iter()

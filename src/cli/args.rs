@@ -41,8 +41,10 @@ pub enum Command {
     History(practice::HistoryArguments),
     /// Show the time left in a practice test, or its score sheet
     Clock(practice::ClockArguments),
-    /// Grade many submissions, with a total for each author
+    /// Grade a class: submissions/, a folder, or a course site's download
     Grade(grade::Arguments),
+    /// Rank look-alike pairs of submissions
+    Similar(grade::SimilarArguments),
     /// Scaffold a problem from its signature
     New(authoring::NewArguments),
     /// Check problems: their tests, their reference and their mistakes
@@ -95,4 +97,10 @@ pub struct Shared {
 pub enum Format {
     Text,
     Json,
+    /// The gradebook (`grade` only)
+    Csv,
+    /// JUnit XML (`grade` only)
+    Junit,
+    /// Gradescope's results.json for one student (`grade` only)
+    Gradescope,
 }

@@ -1,76 +1,237 @@
-//! `gauntlet grade`
+//! `gauntlet grade` and `gauntlet similar`
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
+use serde_json::json;
+
+use super::args::Format;
+use super::console::OutputError;
 use super::context::Trust;
 use super::{Context, Exit};
-use crate::judge::{Judge, Options, parallel};
-use crate::model::report::Report;
+use crate::class::gradebook::Gradebook;
+use crate::class::grading::Grader;
+use crate::class::intake::{Intake, Request};
+use crate::class::output::{self, gradescope, junit, spreadsheet, terminal};
+use crate::class::policy::Policy;
+use crate::class::roster::Roster;
+use crate::class::similar::{self, Cutoff};
+use crate::class::standings::Class;
+use crate::disk::cache::{Cache, Key};
+use crate::disk::write;
+use crate::model::names;
 use crate::model::verdict::Verdict;
-use crate::render::scoreboard;
+use crate::render::style;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Download {
+    /// A folder per student, or a course site's zip or tar.gz [default: submissions/]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Take every file as an answer to this problem
+    #[arg(long)]
+    problem: Option<String>,
+}
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, or folders with a folder per author [default: submissions/]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// Grade every file against this problem
-    #[arg(long)]
-    problem: Option<String>,
+    #[command(flatten)]
+    download: Download,
+    /// Write the gradebook, the JSON, JUnit XML, a class report and feedback pages here
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// A TOML file with the problems, their weights, the due date and late penalties
+    #[arg(long, value_name = "FILE")]
+    assignment: Option<PathBuf>,
+    /// A CSV file that names the students
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Your Canvas or Moodle export; a copy is filled in for upload
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column for the scores, when it has several
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    column: Option<String>,
     /// Include the input, answers and prints of hidden tests in the JSON
-    #[arg(long)]
+    #[arg(long, conflicts_with = "out")]
     reveal: bool,
 }
 
+#[derive(clap::Args)]
+pub struct SimilarArguments {
+    #[command(flatten)]
+    download: Download,
+    /// Write the pairs side by side to similar.html here
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// List only pairs that are at least this alike
+    #[arg(long, value_name = "PERCENT", default_value_t = (Cutoff::default().similarity * 100.0) as u8, value_parser = clap::value_parser!(u8).range(0..=100))]
+    min: u8,
+    /// How many pairs to list at most
+    #[arg(long, short = 'n', value_name = "N", default_value_t = Cutoff::default().pairs)]
+    limit: usize,
+}
+
+impl Download {
+    fn read<'a>(&self, context: &Context, workspace: &'a Workspace, policy: &Policy) -> anyhow::Result<Intake<'a>> {
+        let owner = context.student(workspace)?.name;
+        let request = Request {
+            workspace,
+            problem: self.problem.as_deref().map(|name| workspace.catalog().find(name)).transpose()?,
+            set: policy.problems.as_ref().map(|problems| problems.iter().map(|(slug, _)| slug.clone()).collect()),
+            sole_author: (context.shared.format == Format::Gradescope).then(|| owner.clone()),
+            owner,
+        };
+        Ok(Intake::read(&self.paths, &request)?)
+    }
+}
+
 pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
-    let workspace = context.workspace()?;
-    let forced = arguments.problem.as_deref().map(|name| workspace.catalog().find(name)).transpose()?;
-    let mut found = if arguments.paths.is_empty() { workspace.submissions() } else { Default::default() };
-    for path in &arguments.paths {
-        let more = workspace.find(path, &context.student(&workspace)?.name)?;
-        found.candidates.extend(more.candidates);
-        found.unmatched.extend(more.unmatched);
-    }
-    let mut seen = BTreeSet::new();
-    found.candidates.retain(|candidate| seen.insert(candidate.file.clone()));
+    let (workspace, format) = (context.workspace()?, context.shared.format);
+    ensure!(
+        !(arguments.reveal && format == Format::Gradescope),
+        "students read Gradescope's results, so --reveal cannot go with them"
+    );
+    let policy = arguments
+        .assignment
+        .as_deref()
+        .map(|path| Policy::read(path, workspace.catalog()))
+        .transpose()?
+        .unwrap_or_default();
+    let roster = arguments.roster.as_ref().or(policy.roster.as_ref()).map(|path| Roster::read(path)).transpose()?;
+    let gradebook = arguments
+        .gradebook
+        .as_ref()
+        .map(|path| Gradebook::read(path, arguments.column.as_deref(), policy.title.as_deref()))
+        .transpose()?;
+    let intake = arguments.download.read(context, &workspace, &policy)?;
+    ensure!(
+        format != Format::Gradescope || intake.senders.len() <= 1,
+        "Gradescope's results are for one student; name that student's folder"
+    );
 
-    let judge = Judge::new(context.settings(Trust::OthersCode, 1)?);
-    let options = Options { reveal: arguments.reveal, examples_only: false };
-    let bar = context.console.progress("Grading", found.candidates.len());
-    let graded = parallel::map(context.jobs(), &found.candidates, |candidate| {
-        let graded = workspace.assign(candidate, forced).map(|assignment| assignment.judge_to_the_end(&judge, options));
-        bar.inc(1);
-        graded
-    });
+    let settings = context.settings(Trust::OthersCode, 1)?;
+    let wants_counterexamples = arguments.out.is_some() || matches!(format, Format::Json | Format::Gradescope);
+    let grader = Grader { settings, jobs: context.jobs(), reveal: arguments.reveal, wants_counterexamples };
+    let bar = context.console.progress("Grading", intake.handed.len());
+    let results = grader.grade(&intake.handed, &|| bar.inc(1));
     drop(bar);
-    let mut report = Report::new(Vec::new(), found.unmatched);
-    graded.into_iter().for_each(|graded| {
-        graded.map_or_else(|file| report.unmatched.push(file), |result| report.results.push(result))
-    });
+    let mut class = Class::new(
+        &intake,
+        results,
+        &policy,
+        roster.as_ref().or(gradebook.as_ref().map(|gradebook| &gradebook.roster)),
+    );
+    let memory = Memory::new(&workspace, &arguments.download.paths);
+    if let Some(earlier) = arguments
+        .out
+        .as_deref()
+        .and_then(output::earlier_scores)
+        .or_else(|| memory.as_ref()?.cache.get_json(memory.as_ref()?.key))
+    {
+        class.compare_with(earlier);
+    }
 
-    let style = context.console.style();
-    if context.is_json() {
-        context.console.json(&report)?;
-    } else if report.results.is_empty() {
-        context.console.print("There is nothing to grade. Save solutions as submissions/<author>/<problem>.rs\n")?;
-    } else {
-        context.console.print(&format!(
-            "{}\n{}",
-            scoreboard::results(style, &report),
-            scoreboard::totals(style, &report)
-        ))?;
+    // Files first, so that a closed pipe cannot cost them.
+    let mut written = Vec::new();
+    written.extend(
+        gradebook.map(|gradebook| fill_gradebook(&gradebook, &mut class, arguments.out.as_deref())).transpose()?,
+    );
+    if let Some(folder) = &arguments.out {
+        output::write_all(
+            &class,
+            &intake.handed,
+            &similar::pairs(&intake.handed, Cutoff::default(), context.jobs()),
+            folder,
+        )?;
+        written.push(format!(
+            "Wrote gradebook.csv, results.json, junit.xml, report.html and feedback/ to {}",
+            folder.display()
+        ));
     }
-    if !context.is_json() && !report.unmatched.is_empty() {
-        context.console.print(&format!("\n{}", scoreboard::unmatched(style, &report.unmatched)))?;
+    let _only_the_next_comparison_is_lost = memory.map(|memory| memory.cache.put_json(memory.key, &class.scores()));
+    print(context, &class, &intake, &written)?;
+    Ok(report_faults(context, &workspace, &class))
+}
+
+/// Where the last scores of a download are kept, for a run without `--out`.
+struct Memory {
+    cache: Cache,
+    key: Key,
+}
+
+impl Memory {
+    fn new(workspace: &Workspace, paths: &[PathBuf]) -> Option<Self> {
+        let paths = paths.iter().filter_map(|path| path.canonicalize().ok()).chain([workspace.root().into()]);
+        Some(Self {
+            cache: Cache::open().ok()?,
+            key: paths.fold(Key::new("last scores"), |key, path| key.with(path.as_os_str().as_encoded_bytes())),
+        })
     }
-    let faults = report
-        .results
-        .iter()
-        .filter(|result| result.verdict == Verdict::JudgeError)
-        .filter_map(|result| result.message.clone());
-    let faults: BTreeSet<_> = faults.collect();
-    let broken = workspace.catalog().entries().iter().filter_map(|entry| Some(entry.problem().err()?.to_string()));
-    faults.iter().cloned().chain(broken).collect::<BTreeSet<_>>().iter().for_each(|fault| context.console.error(fault));
-    Ok(if faults.is_empty() { Exit::Done } else { Exit::Broken })
+}
+
+/// The export itself is never changed: the copy goes beside it, or into `out`.
+fn fill_gradebook(gradebook: &Gradebook, class: &mut Class, out: Option<&Path>) -> anyhow::Result<String> {
+    let filled = gradebook.fill(&class.students);
+    let name = format!("{}-filled.csv", gradebook.path().file_stem().unwrap_or_default().to_string_lossy());
+    let path = out.map_or_else(|| gradebook.path().with_file_name(&name), |out| out.join(&name));
+    write::replace(&path, &filled.bytes)?;
+    class.warnings.extend(filled.warnings);
+    Ok(format!("Filled in {} for upload: {}", names::count(filled.count, "score"), path.display()))
+}
+
+fn print(context: &Context, class: &Class, intake: &Intake, written: &[String]) -> Result<(), OutputError> {
+    let console = context.console;
+    match context.shared.format {
+        Format::Text => {
+            let written: String = written.iter().map(|line| format!("\n{}", style::line(line))).collect();
+            console.print(&format!(
+                "{}{written}{}",
+                terminal::render(console.style(), class),
+                if written.is_empty() { "" } else { "\n" }
+            ))
+        }
+        Format::Json => console.json(class),
+        Format::Csv => console.print(&spreadsheet::gradebook(class)),
+        Format::Junit => {
+            let mut xml = Vec::new();
+            junit::write(class, &mut xml)?;
+            console.print(&String::from_utf8_lossy(&xml))
+        }
+        Format::Gradescope => {
+            gradescope::results(class, &intake.handed).map_or(Ok(()), |results| console.json(&results))
+        }
+    }
+}
+
+/// Each fault is told once, however many files it touched.
+fn report_faults(context: &Context, workspace: &Workspace, class: &Class) -> Exit {
+    class.warnings.iter().for_each(|warning| context.console.warn(warning));
+    let faulted = class.report.results.iter().filter(|result| result.verdict == Verdict::JudgeError);
+    let mut faults: BTreeSet<_> = faulted.filter_map(|result| result.message.clone()).collect();
+    let exit = if faults.is_empty() { Exit::Done } else { Exit::Broken };
+    faults.extend(workspace.catalog().entries().iter().filter_map(|entry| Some(entry.problem().err()?.to_string())));
+    faults.iter().for_each(|fault| context.console.error(fault));
+    exit
+}
+
+pub fn similar(context: &Context, arguments: &SimilarArguments) -> anyhow::Result<Exit> {
+    let workspace = context.workspace()?;
+    let intake = arguments.download.read(context, &workspace, &Policy::default())?;
+    let cutoff = Cutoff { similarity: f64::from(arguments.min) / 100.0, pairs: arguments.limit };
+    let pairs = similar::pairs(&intake.handed, cutoff, context.jobs());
+    let page = arguments.out.as_ref().map(|folder| folder.join("similar.html"));
+    if let Some(path) = &page {
+        write::replace(path, output::page::document("Similar submissions", similar::show::section(&pairs)).as_bytes())?;
+    }
+    context.output(
+        &json!({ "files": intake.handed.len(), "pairs": pairs, "unmatched": intake.unmatched }),
+        |style| {
+            let written = page.map(|path| format!("Wrote {}\n", style::line(&path.to_string_lossy())));
+            similar::show::text(style, &pairs, intake.handed.len()) + &written.unwrap_or_default()
+        },
+    )?;
+    Ok(Exit::Done)
 }

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use args::{Arguments, Command};
+use args::{Arguments, Command, Format};
 use console::Console;
 use context::Context;
 use exit::Exit;
@@ -37,6 +37,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
+    let has_every_format = matches!(command, Command::Grade(_));
+    anyhow::ensure!(
+        has_every_format || matches!(context.shared.format, Format::Text | Format::Json),
+        "only `grade` has that format; use text or json"
+    );
     match command {
         Command::Init(arguments) => init::run(context, &arguments),
         Command::List(arguments) => problems::list(context, &arguments),
@@ -48,6 +53,7 @@ fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Clock(arguments) => practice::clock(context, &arguments),
         Command::Completions { shell } => Ok(context.console.print(&args::completions(shell)).map(|()| Exit::Done)?),
         Command::Grade(arguments) => grade::run(context, &arguments),
+        Command::Similar(arguments) => grade::similar(context, &arguments),
         Command::New(arguments) => authoring::new(context, &arguments),
         Command::Verify(arguments) => authoring::verify(context, &arguments),
         Command::Harden(arguments) => authoring::harden(context, &arguments),

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::model::diagnostic::line_of;
 
@@ -51,18 +51,42 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, TextError> {
 
 /// Honours a byte-order mark, and makes every line end in `\n`.
 pub fn decode(bytes: &[u8], legacy: Legacy) -> Result<String, TextError> {
+    let (text, _) = decode_exactly(bytes, legacy)?;
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+/// How a file was encoded, so that it can be written back alike.
+#[derive(Clone, Copy)]
+pub struct Saved {
+    encoding: &'static Encoding,
+    has_mark: bool,
+}
+
+/// Leaves the line ends as they are.
+pub fn decode_exactly(bytes: &[u8], legacy: Legacy) -> Result<(String, Saved), TextError> {
     let (marked, mark_length) = Encoding::for_bom(bytes).unzip();
     let body = &bytes[mark_length.unwrap_or(0)..];
-    let text = match (marked.filter(|encoding| *encoding != encoding_rs::UTF_8), str::from_utf8(body), legacy) {
-        (Some(utf16), ..) => utf16.decode_without_bom_handling(body).0,
+    let encoding = match (marked.filter(|encoding| *encoding != UTF_8), str::from_utf8(body), legacy) {
+        (Some(utf16), ..) => utf16,
         _ if body.contains(&0) => return Err(TextError::Binary),
-        (_, Ok(text), _) => text.into(),
-        (.., Legacy::Windows1252) => WINDOWS_1252.decode_without_bom_handling(body).0,
+        (_, Ok(_), _) => UTF_8,
+        (.., Legacy::Windows1252) => WINDOWS_1252,
         (_, Err(error), Legacy::Refuse) => {
             return Err(TextError::NotUtf8(line_of(&String::from_utf8_lossy(body), error.valid_up_to())));
         }
     };
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+    Ok((encoding.decode_without_bom_handling(body).0.into_owned(), Saved { encoding, has_mark: marked.is_some() }))
+}
+
+impl Saved {
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        match self.encoding {
+            encoding if encoding == UTF_16LE => units().flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => units().flat_map(u16::to_be_bytes).collect(),
+            encoding => [if self.has_mark { "\u{feff}".as_bytes() } else { &[] }, &encoding.encode(text).0].concat(),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -39,6 +39,7 @@ impl Search {
     pub const QUICK: Self = Self { cases: 10_000, time: Duration::from_millis(900), even_if_accepted: false };
     /// The same inputs, with room for a busy machine.
     pub const BATCH: Self = Self { time: Duration::from_secs(3), ..Self::QUICK };
+    pub const DIAGNOSIS_ONLY: Self = Self { cases: 0, ..Self::BATCH };
     pub const STRESS: Self = Self { cases: 200_000, time: Duration::from_secs(6), even_if_accepted: true };
 }
 
@@ -84,7 +85,7 @@ impl Judge {
     ) -> Result<(), Fault> {
         let is_wanted =
             matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) || search.even_if_accepted;
-        if !is_wanted || no_counterexamples(job).is_some() {
+        if !is_wanted || search.cases == 0 || no_counterexamples(job).is_some() {
             return Ok(());
         }
         // The search winds down at its deadline, leaving time to confirm what it has; the cancel flag is the hard stop.

@@ -31,6 +31,8 @@ pub fn grade(
     let mut result =
         SubmissionResult::new(&job.submission.author, &problem.slug, &source.path, problem.points, Verdict::Accepted);
     (result.total, result.examples_only) = (cases.len(), examples_only);
+    result.source_digest = Some(job.submission.digest());
+    (result.problem_digest, result.toolchain) = (Some(problem.digest.hex()), Some(judge.toolchain()?.into()));
     result.reference = Usage::peak(cases.iter().filter_map(|case| case.reference));
     match built {
         Err(error) => {
@@ -101,7 +103,7 @@ pub struct Lane<'a> {
 
 impl<'a> Lane<'a> {
     pub fn new(judge: &Judge, problem: &'a Problem, program: &Program, cancel: &Cancel) -> Result<Self, Fault> {
-        let runner = Runner::new(program, problem.limits, cancel)?;
+        let runner = Runner::new(program, problem.limits, cancel)?.with_timing(judge.timing);
         Ok(Self { runner, referee: Referee::new(judge, problem, cancel)?, cancel: cancel.clone() })
     }
 

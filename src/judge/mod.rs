@@ -26,7 +26,7 @@ pub use arena::{Arena, Probe, unsearchable};
 pub use disclose::{show_input, show_output};
 pub use explain::{Search, no_counterexamples};
 pub use grade::Lane;
-pub use runner::Runner;
+pub use runner::{Runner, Timing, is_near_miss};
 pub use search::{Effort, Hunt};
 pub use self_test::self_test;
 pub use suite::{Case, Suite};
@@ -120,6 +120,7 @@ type SuiteSlot = Arc<Mutex<Option<Result<Arc<Suite>, Fault>>>>;
 /// Cheap to make, and safe to share between threads.
 pub struct Judge {
     settings: Settings,
+    timing: Timing,
     tools: Result<Tools, Fault>,
     suites: Mutex<HashMap<Key, SuiteSlot>>,
     pools: Mutex<HashMap<Key, arena::Pool>>,
@@ -134,7 +135,11 @@ impl Judge {
             let grader = Key::new(env!("CARGO_PKG_VERSION")).with_file(&std::env::current_exe().unwrap_or_default());
             Ok(Tools { identity: grader.with(compiler.identity()), cache, compiler })
         };
-        Self { settings, tools: tools(), suites: Mutex::default(), pools: Mutex::default() }
+        Self { settings, timing: Timing::Usual, tools: tools(), suites: Mutex::default(), pools: Mutex::default() }
+    }
+
+    pub fn with_timing(self, timing: Timing) -> Self {
+        Self { timing, ..self }
     }
 
     fn tools(&self) -> Result<&Tools, Fault> {
@@ -150,7 +155,11 @@ impl Judge {
         match self.try_judge(job, cancel, events) {
             Ok(result) => Some(result),
             Err(Fault::Cancelled) => None,
-            Err(fault) => Some(judge_error(&job.submission, &job.problem.slug, job.problem.points, fault.to_string())),
+            Err(fault) => Some(SubmissionResult {
+                problem_digest: Some(job.problem.digest.hex()),
+                toolchain: self.toolchain().ok().map(str::to_owned),
+                ..judge_error(&job.submission, &job.problem.slug, job.problem.points, fault.to_string())
+            }),
         }
     }
 
@@ -161,7 +170,7 @@ impl Judge {
         events: &mut dyn FnMut(Event),
     ) -> Result<SubmissionResult, Fault> {
         // Revealed results hold every input, which is too much to store.
-        let key = (!job.options.reveal).then(|| job_key("result", job));
+        let key = (!job.options.reveal).then(|| job_key("result", job).with([self.timing as u8]));
         let result = self.remembered(key, || grade::grade(self, job, cancel, events))?;
         Ok(SubmissionResult { author: job.submission.author.clone(), ..result })
     }
@@ -258,5 +267,5 @@ pub fn starter(problem: &Problem) -> String {
 
 pub fn judge_error(submission: &Submission, slug: &str, points: u32, message: String) -> SubmissionResult {
     let result = SubmissionResult::new(&submission.author, slug, &submission.source.path, points, Verdict::JudgeError);
-    SubmissionResult { message: Some(message), ..result }
+    SubmissionResult { message: Some(message), source_digest: Some(submission.digest()), ..result }
 }

@@ -7,10 +7,33 @@ use super::{Fault, Judge};
 use crate::language::{Program, Reply, frame_inputs, parse_replies};
 use crate::model::interface::{Part, Source};
 use crate::model::limits::{Limits, MIB};
+use crate::model::report::SubmissionResult;
+use crate::model::verdict::Verdict;
 use crate::problem::Problem;
 use crate::sandbox::{Budget, Cancel, Session};
 
 const MAX_REPLY_BYTES: u64 = 64 * MIB;
+
+/// A time-out by less than this share of the limit may be the doing of other work on the machine.
+const NEAR_MISS: f64 = 0.5;
+
+/// What else is running while a test is timed. It never changes what a given time earns.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Timing {
+    Usual,
+    /// Beside other submissions. A test may overrun, to show whether it was a near miss.
+    Crowded,
+    Alone,
+}
+
+/// Whether a result that was timed in a crowd has a time-out that deserves another run.
+pub fn is_near_miss(result: &SubmissionResult, problem: &Problem) -> bool {
+    let limit = problem.limits.time_ms as f64;
+    result
+        .tests
+        .iter()
+        .any(|test| test.verdict == Verdict::TimeLimit && (limit..limit * (1.0 + NEAR_MISS)).contains(&test.time_ms))
+}
 
 pub struct Runner {
     session: Session,
@@ -28,8 +51,24 @@ impl Runner {
 
     pub fn with_stack(program: &Program, limits: Limits, stack_bytes: u64, cancel: &Cancel) -> Result<Self, Fault> {
         let (memory_bytes, output_bytes) = (limits.memory_mib * MIB, limits.output_mib * MIB);
-        let budget = Budget { time: limits.time(), memory_bytes, output_bytes, reply_bytes: MAX_REPLY_BYTES };
-        Ok(Self { session: program.start(stack_bytes, budget.time)?, limits, budget, cancel: cancel.clone() })
+        let budget = Budget {
+            time: limits.time(),
+            overtime: Duration::ZERO,
+            memory_bytes,
+            output_bytes,
+            reply_bytes: MAX_REPLY_BYTES,
+        };
+        Ok(Self {
+            session: program.start(stack_bytes, budget.time.mul_f64(1.0 + NEAR_MISS))?,
+            limits,
+            budget,
+            cancel: cancel.clone(),
+        })
+    }
+
+    pub fn with_timing(mut self, timing: Timing) -> Self {
+        self.budget.overtime = self.budget.time.mul_f64(if timing == Timing::Crowded { NEAR_MISS } else { 0.0 });
+        self
     }
 
     /// One test. With the length of the right answer, a far longer one is cut short.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use reply::{Panic, Reply, frame_inputs, parse_replies};
-pub use rust::{Compiler, clues, editor_project, for_editor, mutants, starter};
+pub use rust::{Compiler, clues, editor_project, for_editor, lexemes, mutants, starter};
 
 use crate::disk::cache::CacheError;
 use crate::model::interface::{Interface, Part, Source};

@@ -71,3 +71,12 @@ pub struct Mutant {
     pub column: usize,
     pub change: String,
 }
+
+/// A token of a solution, for finding copies.
+#[derive(Debug, Clone, Copy)]
+pub struct Lexeme<'a> {
+    pub text: &'a str,
+    /// Its author chose it, and could as well have chosen another.
+    pub is_name: bool,
+    pub line: usize,
+}

@@ -67,6 +67,12 @@ pub struct SubmissionResult {
     pub examples_only: bool,
     /// What the reference solver used on the same tests.
     pub reference: Option<Usage>,
+    /// BLAKE3 of the source as UTF-8 with `\n` line ends, in hexadecimal.
+    pub source_digest: Option<String>,
+    /// A digest of all the problem's files. `None` if they could not be read.
+    pub problem_digest: Option<String>,
+    /// The compiler's version.
+    pub toolchain: Option<String>,
     /// Lines of the file that the compiler or a panic pointed at.
     pub marks: Vec<Mark>,
     /// The score by group.
@@ -92,6 +98,9 @@ impl SubmissionResult {
             counterexample: None,
             examples_only: false,
             reference: None,
+            source_digest: None,
+            problem_digest: None,
+            toolchain: None,
             marks: Vec::new(),
             groups: Vec::new(),
             tests: Vec::new(),

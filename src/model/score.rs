@@ -29,6 +29,12 @@ pub fn score(points: u32, groups: &[Group], tallies: &[(usize, usize)]) -> f64 {
     hundredths as f64 / 100.0
 }
 
+/// `part / of` of `whole`, rounded down to two decimals like every score.
+pub fn share(whole: f64, part: f64, of: f64) -> f64 {
+    let hundredths = |points: f64| (points * 100.0).round() as u128;
+    (hundredths(whole) * hundredths(part)).checked_div(hundredths(of)).unwrap_or(0) as f64 / 100.0
+}
+
 /// A sum of scores, free of the error that adding floats gathers.
 pub fn total(scores: impl IntoIterator<Item = f64>) -> f64 {
     scores.into_iter().map(|score| (score * 100.0).round() as i64).sum::<i64>() as f64 / 100.0

@@ -75,6 +75,8 @@ pub fn unavailable() -> Option<String> {
 pub struct Budget {
     /// CPU time. A process may also sleep for this long; waiting for a busy CPU counts as neither.
     pub time: Duration,
+    /// More CPU time for it to finish in, so that its figure shows how far over it was. It has still exceeded `time`.
+    pub overtime: Duration,
     pub memory_bytes: u64,
     pub output_bytes: u64,
     pub reply_bytes: u64,

@@ -105,7 +105,7 @@ impl<'a> Watch<'a> {
                 self.asleep += if sample.is_asleep && !waits_for_us { elapsed } else { Duration::ZERO };
                 first_of([
                     (sample.memory_bytes > self.budget.memory_bytes, Exceeded::Memory),
-                    (sample.cpu > self.budget.time, Exceeded::Cpu),
+                    (sample.cpu > self.budget.time + self.budget.overtime, Exceeded::Cpu),
                     (self.asleep > self.budget.time, Exceeded::Sleep),
                     (sample.threads > MAX_THREADS, Exceeded::Threads),
                 ])

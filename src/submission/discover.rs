@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use super::Submission;
-use crate::disk::text::{self, Legacy};
+use crate::disk::text::{self, Legacy, TextError};
 use crate::disk::{is_litter, shown};
 use crate::model::interface::Source;
 use crate::model::limits::MAX_SOURCE_BYTES;
 use crate::model::report::Unmatched;
 
-const MAX_DEPTH: usize = 32;
+pub const MAX_DEPTH: usize = 32;
+/// A link could point at the reference, or at someone else's work.
+pub const LINK: &str = "it is a link, and links are not followed; put the file itself here";
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
@@ -48,37 +50,68 @@ pub struct Found {
     pub unmatched: Vec<Unmatched>,
 }
 
-/// Every file under `folder` with the extension, in order of name. A file directly in it is named after its author.
-pub fn discover(folder: &Path, extension: &str, root: &Path) -> Found {
-    let is_build_output =
-        |entry: &DirEntry| entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").exists();
-    let walk = WalkDir::new(folder).sort_by_file_name().max_depth(MAX_DEPTH).into_iter();
-    let mut found = Found::default();
-    for entry in
-        walk.filter_entry(|entry| entry.depth() == 0 || !is_litter(entry.file_name()) && !is_build_output(entry))
-    {
-        let mut skip =
-            |path: &Path, reason: String| found.unmatched.push(Unmatched { path: shown(path, root), reason });
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                skip(error.path().unwrap_or(folder), format!("it cannot be read: {error}"));
+pub enum Walked {
+    File,
+    /// A hidden file, a backup or build output. A folder of it is not entered.
+    Litter,
+    Refused(String),
+}
+
+/// What lies under `folder`, in order of name.
+pub fn walk(folder: &Path) -> impl Iterator<Item = (PathBuf, Walked)> {
+    let mut entries = WalkDir::new(folder).sort_by_file_name().min_depth(1).max_depth(MAX_DEPTH).into_iter();
+    std::iter::from_fn(move || {
+        loop {
+            let entry = match entries.next()? {
+                Ok(entry) => entry,
+                Err(error) => {
+                    return Some((
+                        error.path().unwrap_or(folder).into(),
+                        Walked::Refused(format!("it cannot be read: {error}")),
+                    ));
+                }
+            };
+            let kind = entry.file_type();
+            let is_build_output = entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").exists();
+            let walked = if is_litter(entry.file_name()) || is_build_output {
+                if kind.is_dir() && entry.depth() < MAX_DEPTH {
+                    entries.skip_current_dir();
+                }
+                Walked::Litter
+            } else if kind.is_file() {
+                Walked::File
+            } else if !kind.is_dir() {
+                Walked::Refused(if kind.is_symlink() { LINK.into() } else { TextError::NotAFile.to_string() })
+            } else if entry.depth() == MAX_DEPTH {
+                Walked::Refused(format!("it lies deeper than the limit of {MAX_DEPTH} folders; move it up"))
+            } else {
                 continue;
+            };
+            return Some((entry.into_path(), walked));
+        }
+    })
+}
+
+/// Some editors add the ending, and Windows hides it.
+pub fn txt_ending(extension: &str) -> String {
+    format!("its name ends in .txt; rename it to end in .{extension}")
+}
+
+/// Every file under `folder` with the extension. A file directly in it is named after its author.
+pub fn discover(folder: &Path, extension: &str, root: &Path) -> Found {
+    let mut found = Found::default();
+    for (path, walked) in walk(folder) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_source = name.ends_with(&format!(".{extension}"));
+        let mut skip = |reason| found.unmatched.push(Unmatched { path: shown(&path, root), reason });
+        match walked {
+            Walked::Refused(reason) if is_source || path.is_dir() => skip(reason),
+            Walked::File if name.ends_with(&format!(".{extension}.txt")) => skip(txt_ending(extension)),
+            Walked::File if is_source => {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                found.candidates.push(Candidate::new(path, root, folder, &stem));
             }
-        };
-        let (path, kind) = (entry.path(), entry.file_type());
-        let is_source = path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension));
-        if kind.is_symlink() && (is_source || path.is_dir()) {
-            // A link could point at the reference, or at someone else's work.
-            skip(path, "it is a link, and links are not followed; put the file itself here".into());
-        } else if kind.is_dir() && entry.depth() == MAX_DEPTH {
-            skip(path, format!("it lies deeper than the limit of {MAX_DEPTH} folders; move it up"));
-        } else if entry.file_name().to_string_lossy().to_lowercase().ends_with(&format!(".{extension}.txt")) {
-            // Some editors add the ending, and Windows hides it.
-            skip(path, format!("its name ends in .txt; rename it to end in .{extension}"));
-        } else if is_source && !kind.is_dir() {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            found.candidates.push(Candidate::new(path.into(), root, folder, &stem));
+            _ => {}
         }
     }
     found

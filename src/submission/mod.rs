@@ -3,7 +3,7 @@
 mod discover;
 mod matching;
 
-pub use discover::{Candidate, Found, discover};
+pub use discover::{Candidate, Found, LINK, MAX_DEPTH, Walked, discover, txt_ending, walk};
 pub use matching::match_problem;
 
 use crate::model::interface::Source;
@@ -12,4 +12,10 @@ use crate::model::interface::Source;
 pub struct Submission {
     pub author: String,
     pub source: Source,
+}
+
+impl Submission {
+    pub fn digest(&self) -> String {
+        blake3::hash(self.source.text.as_bytes()).to_string()
+    }
 }

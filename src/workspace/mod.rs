@@ -9,7 +9,7 @@ pub use bundled::init;
 use crate::judge::{Event, Job, Judge, Options, Settings, judge_error};
 use crate::language;
 use crate::model::report::{SubmissionResult, Unmatched};
-use crate::problem::{Catalog, Entry};
+use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::sandbox::{self, Cancel, Isolation};
 use crate::submission::{Candidate, Found, Submission, discover, match_problem};
 
@@ -42,7 +42,7 @@ impl Workspace {
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let start = resolve(folder.as_ref())?;
         // A student's folder may be called `problems` too, so a workspace that holds this one among its submissions wins.
-        let roots: Vec<_> = start.ancestors().filter(|folder| folder.join("problems").is_dir()).collect();
+        let roots: Vec<_> = start.ancestors().filter(|folder| is_workspace(folder, &start)).collect();
         let holds = |outer: &&Path| roots[0].starts_with(outer.join("submissions"));
         let root = roots
             .iter()
@@ -102,17 +102,28 @@ impl Workspace {
         let submission = candidate.read()?;
         let entry = match problem {
             Some(entry) => entry,
-            None => self.problem_of(&submission).map_err(|reason| candidate.unmatched(reason))?,
+            None => self
+                .problem_of(&submission.source.text, &submission.source.path)
+                .map_err(|reason| candidate.unmatched(reason))?,
         };
         Ok(Assignment { entry, submission })
     }
 
-    pub(crate) fn problem_of(&self, submission: &Submission) -> Result<&Entry, String> {
+    pub(crate) fn problem_of(&self, text: &str, path: &str) -> Result<&Entry, String> {
         let entries = self.catalog.entries();
         let identities: Vec<_> = entries.iter().map(|entry| &entry.identity).collect();
-        let index = match_problem(&language::clues(&submission.source.text), &submission.source.path, &identities)?;
+        let index = match_problem(&language::clues(text), path, &identities)?;
         Ok(&entries[index])
     }
+}
+
+/// Far above us, a folder that is merely called `problems` is somebody else's.
+fn is_workspace(folder: &Path, start: &Path) -> bool {
+    let problems = folder.join("problems");
+    let is_near = folder == start || start.starts_with(&problems) || start.starts_with(folder.join("submissions"));
+    problems
+        .read_dir()
+        .is_ok_and(|entries| is_near || entries.flatten().any(|entry| entry.path().join(MANIFEST).exists()))
 }
 
 fn resolve(path: &Path) -> Result<PathBuf, Error> {

@@ -167,8 +167,13 @@ impl Compiler {
         let readable = [self.toolchain.readable.as_slice(), &[runtime.to_owned()]].concat();
         let access = (self.isolation == Isolation::Full).then_some(Access { readable: &readable, writable: folder });
         let time = Duration::from_millis(request.limits.compile_ms);
-        let budget =
-            Budget { time, memory_bytes: MEMORY_MIB * MIB, output_bytes: 16 * MIB, reply_bytes: BINARY_MIB * MIB };
+        let budget = Budget {
+            time,
+            overtime: Duration::ZERO,
+            memory_bytes: MEMORY_MIB * MIB,
+            output_bytes: 16 * MIB,
+            reply_bytes: BINARY_MIB * MIB,
+        };
         Ok(sandbox::run_tool(command, access.as_ref(), budget, cancel)?)
     }
 

@@ -5,6 +5,7 @@ mod diagnostics;
 mod editor;
 mod entry;
 mod glue;
+mod lexemes;
 mod mutate;
 mod outline;
 mod starter;
@@ -25,6 +26,7 @@ mod tree_node;
 
 pub use compiler::Compiler;
 pub use editor::{editor_project, for_editor};
+pub use lexemes::lexemes;
 pub use mutate::mutants;
 pub use outline::clues;
 pub use starter::starter;

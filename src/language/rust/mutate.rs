@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{Kind, Token, inside, lex, siblings};
+use super::tokens::{Kind, Token, end_of_scaffolding, inside, lex, siblings};
 use crate::model::diagnostic::line_of;
 use crate::model::interface::Mutant;
 
@@ -91,15 +91,10 @@ impl Mutator<'_> {
             |ends: &[&str]| siblings(self.tokens, index..self.tokens.len()).find(|at| ends.contains(&self.text(*at)));
         let past = |at: usize| inside(self.tokens, at).end + 1;
         match (self.text(index), self.text(index + 1)) {
-            ("#", "[") if self.tokens[inside(self.tokens, index + 1)].iter().any(|token| token.text == "test") => {
-                next(&["{", ";"]).map(past)
-            }
-            ("#", "[") => Some(past(index + 1)),
-            ("fn", "main") => next(&["{"]).map(past),
-            ("use" | "type", _) => next(&[";"]).map(past),
-            ("fn" | "impl", _) => next(&["{", ";"]),
+            ("type", _) => next(&[";"]).map(past),
+            ("fn" | "impl", name) if name != "main" => next(&["{", ";"]),
             (name, _) if IRRELEVANT.contains(&name) => next(&["("]).map(past),
-            _ => None,
+            _ => end_of_scaffolding(self.tokens, index),
         }
     }
 

@@ -13,8 +13,13 @@ use crate::language::Error;
 use crate::model::limits::MIB;
 use crate::sandbox::{self, Budget, Cancel, Ending};
 
-const BUDGET: Budget =
-    Budget { time: Duration::from_secs(300), memory_bytes: 4096 * MIB, output_bytes: MIB, reply_bytes: 256 * MIB };
+const BUDGET: Budget = Budget {
+    time: Duration::from_secs(300),
+    overtime: Duration::ZERO,
+    memory_bytes: 4096 * MIB,
+    output_bytes: MIB,
+    reply_bytes: 256 * MIB,
+};
 const FLAGS: [&str; 4] = ["--edition=2024", "-Cprefer-dynamic", "--cap-lints=allow", "--error-format=json"];
 
 pub struct Support {

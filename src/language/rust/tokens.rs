@@ -92,3 +92,18 @@ pub fn inside(tokens: &[Token], index: usize) -> Range<usize> {
         _ => index..index,
     }
 }
+
+/// If an import, an attribute, a test or `main` starts at `index`: where the solution itself goes on.
+pub fn end_of_scaffolding(tokens: &[Token], index: usize) -> Option<usize> {
+    let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    let past = |ends: &[&str]| {
+        siblings(tokens, index..tokens.len()).find(|at| ends.contains(&text(*at))).map(|at| inside(tokens, at).end + 1)
+    };
+    match (text(index), text(index + 1)) {
+        ("#", "[") if tokens[inside(tokens, index + 1)].iter().any(|token| token.text == "test") => past(&["{", ";"]),
+        ("#", "[" | "!") => past(&["["]),
+        ("fn", "main") => past(&["{"]),
+        ("use", _) => past(&[";"]),
+        _ => None,
+    }
+}

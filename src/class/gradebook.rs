@@ -1,0 +1,122 @@
+//! Fills the scores into an instructor's own export from Canvas or Moodle, ready to upload.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::InputError;
+use super::person::link;
+use super::roster::{Roster, Site};
+use super::sheet::{Row, heading};
+use super::standings::Student;
+use crate::model::names;
+use crate::model::score::{format_points, share};
+
+pub struct Gradebook {
+    pub roster: Roster,
+    column: usize,
+}
+
+pub struct Filled {
+    pub bytes: Vec<u8>,
+    pub count: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Gradebook {
+    /// `column` must name a column; the assignment's `title` is only tried.
+    pub fn read(path: &Path, column: Option<&str>, title: Option<&str>) -> Result<Self, InputError> {
+        let roster = Roster::read(path)?;
+        let header = &roster.sheet.header;
+        let choices: Vec<usize> = match roster.site {
+            // An assignment's heading ends with its id in brackets.
+            Some(Site::Canvas) => {
+                (0..header.len()).filter(|at| without_id(&header[*at]) != header[*at].trim()).collect()
+            }
+            Some(Site::Moodle) => roster.sheet.column(&["grade"]).into_iter().collect(),
+            None => {
+                return Err(InputError::new(
+                    path,
+                    "it is not a Canvas gradebook export or a Moodle grading worksheet. For a list of students, use --roster",
+                ));
+            }
+        };
+        let named = |name: &str| -> Vec<usize> {
+            let exact: Vec<_> = (0..header.len()).filter(|at| header[*at].trim() == name.trim()).collect();
+            if exact.is_empty() {
+                (0..header.len()).filter(|at| heading(without_id(&header[*at])) == heading(name)).collect()
+            } else {
+                exact
+            }
+        };
+        let found = column.map(named).or(title.map(named).filter(|found| !found.is_empty())).unwrap_or(choices.clone());
+        let [column] = found[..] else {
+            let listed: Vec<_> = if choices.is_empty() {
+                header.iter().collect()
+            } else {
+                choices.iter().map(|at| &header[*at]).collect()
+            };
+            return Err(InputError::new(
+                path,
+                format!(
+                    "it is not clear which column takes the scores. Pass --column with one of {}",
+                    names::quoted(&listed)
+                ),
+            ));
+        };
+        Ok(Self { roster, column })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.roster.sheet.path
+    }
+
+    /// What full marks are on the site, as it writes them.
+    fn maximum<'a>(&'a self, row: &'a Row) -> &'a str {
+        let sheet = &self.roster.sheet;
+        match self.roster.site {
+            Some(Site::Canvas) => sheet
+                .rows
+                .iter()
+                .find(|row| row.cell(0).contains("Points Possible"))
+                .map_or("", |row| row.cell(self.column)),
+            _ => row.cell(sheet.column(&["maximumgrade"]).unwrap_or(self.column + 1)),
+        }
+    }
+
+    /// Scores are scaled to the site's maximum. A student with no score, or excused, keeps the cell as it is.
+    pub fn fill(&self, students: &[Student]) -> Filled {
+        let sheet = &self.roster.sheet;
+        let links = link(&students.iter().map(|student| &student.person).collect::<Vec<_>>(), &self.roster.persons());
+        let (mut cells, mut warnings) = (BTreeMap::new(), Vec::new());
+        for (student, link) in students.iter().zip(links) {
+            let Some(score) = student.score else { continue };
+            let Some((index, _)) = link.map(|link| &self.roster.people[link]) else {
+                warnings.push(format!(
+                    "{} has no row of their own in {}; enter their score by hand",
+                    student.author,
+                    sheet.path.display()
+                ));
+                continue;
+            };
+            let row = &sheet.rows[*index];
+            if row.cell(self.column).eq_ignore_ascii_case("EX") {
+                warnings.push(format!("{} is excused in {}, and stays so", student.name, sheet.path.display()));
+                continue;
+            }
+            let written = self.maximum(row);
+            let has_decimal_comma = written.rfind(',').is_some_and(|at| written.len() - at <= 3)
+                || !written.contains('.') && sheet.delimiter == b';';
+            let digits =
+                if has_decimal_comma { written.replace('.', "").replace(',', ".") } else { written.replace(',', "") };
+            let maximum = digits.parse().ok().filter(|maximum: &f64| maximum.is_finite() && *maximum > 0.0);
+            let points = format_points(maximum.map_or(score, |maximum| share(maximum, score, student.max_score)));
+            cells.insert(*index, if has_decimal_comma { points.replace('.', ",") } else { points });
+        }
+        Filled { bytes: sheet.with_cells(self.column, &cells), count: cells.len(), warnings }
+    }
+}
+
+fn without_id(heading: &str) -> &str {
+    let parts = heading.trim().strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    parts.filter(|(_, id)| id.parse::<u64>().is_ok()).map_or(heading, |(title, _)| title).trim()
+}

@@ -1,0 +1,190 @@
+//! Lists the files of a folder or an archive, and reads those that matter. Nothing is ever unpacked to disk.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use super::archive::{self, Allowance};
+use crate::disk::is_litter;
+use crate::disk::text::{self, Legacy, TextError};
+use crate::language::EXTENSION;
+use crate::model::limits::{MAX_SOURCE_BYTES, MIB};
+use crate::submission::{Walked, walk};
+
+const MAX_INNER_ARCHIVE_BYTES: u64 = 64 * MIB;
+const MAX_NOTE_BYTES: u64 = 64 << 10;
+const MAX_NESTING: usize = 3;
+const LITTER: &str = "it is hidden, or an editor's or a build's leftover";
+
+pub enum Content {
+    Source(String),
+    /// A small text file, which may be a course site's record.
+    Note(String),
+    Refused(String),
+    Ignored(&'static str),
+}
+
+impl Content {
+    /// The text to grade, or why there is none.
+    pub fn source(self) -> Result<String, String> {
+        match self {
+            Self::Source(text) => Ok(text),
+            Self::Refused(reason) => Err(reason),
+            Self::Note(_) | Self::Ignored(_) => Err(not_source()),
+        }
+    }
+}
+
+fn not_source() -> String {
+    format!("it is not a .{EXTENSION} file, or a zip or tar.gz of some")
+}
+
+/// By path, in which an archive counts as a folder.
+pub type Files = BTreeMap<Vec<String>, Content>;
+
+#[derive(Default)]
+pub struct Listing {
+    /// What the paths start from.
+    pub base: PathBuf,
+    pub files: Files,
+    /// Entries whose paths cannot be trusted to say whose they are.
+    pub refused: Vec<(Vec<String>, String)>,
+}
+
+pub fn list(path: &Path) -> Result<Listing, String> {
+    let mut listing = Listing { base: path.into(), ..Listing::default() };
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut allowance = Allowance::CLASS;
+    if path.is_dir() {
+        for (file, walked) in walk(path) {
+            let parts: Vec<_> = file
+                .strip_prefix(path)
+                .unwrap_or(&file)
+                .iter()
+                .map(|part| part.to_string_lossy().into_owned())
+                .collect();
+            allowance.count_entry()?;
+            match walked {
+                Walked::Litter => listing.put(parts, Content::Ignored(LITTER)),
+                Walked::Refused(reason) => listing.put(parts, Content::Refused(reason)),
+                Walked::File => listing.add_from_disk(parts, &file, &mut allowance)?,
+            }
+        }
+    } else if name.to_lowercase().ends_with(&format!(".{EXTENSION}")) {
+        listing.base.pop();
+        listing.add_from_disk(vec![name], path, &mut allowance)?;
+    } else {
+        let file = path.is_file().then(|| File::open(path)).ok_or("it is not a file or a folder")?;
+        archive::read(
+            file.map_err(|error| format!("it cannot be read: {error}"))?,
+            &[],
+            0,
+            &mut allowance,
+            &mut listing,
+        )?;
+    }
+    Ok(listing)
+}
+
+impl Listing {
+    pub fn put(&mut self, parts: Vec<String>, content: Content) {
+        self.files.insert(parts, content);
+    }
+
+    fn add_from_disk(&mut self, parts: Vec<String>, file: &Path, allowance: &mut Allowance) -> Result<(), String> {
+        match File::open(file).and_then(|file| Ok((file.metadata()?.len(), file))) {
+            Ok((size, mut file)) => self.add(parts, size, &mut file, 0, allowance),
+            Err(error) => {
+                self.put(parts, Content::Refused(TextError::from(error).to_string()));
+                Ok(())
+            }
+        }
+    }
+
+    /// Whether a path inside an archive is litter. If so, the litter's own name is listed, once.
+    pub fn is_litter(&mut self, parts: &[String]) -> bool {
+        let is_build = |at: usize| {
+            parts[at] == "target"
+                && parts
+                    .get(at + 1)
+                    .is_some_and(|next| ["debug", "release", "doc", "tmp", "CACHEDIR.TAG"].contains(&next.as_str()))
+        };
+        let found = (0..parts.len()).find(|at| is_litter(parts[*at].as_ref()) || is_build(*at));
+        found.map(|at| self.put(parts[..=at].to_vec(), Content::Ignored(LITTER))).is_some()
+    }
+
+    /// A fault of the file is noted against it. The error is for a limit on the whole download.
+    pub fn add(
+        &mut self,
+        parts: Vec<String>,
+        size: u64,
+        reader: &mut dyn Read,
+        nesting: usize,
+        allowance: &mut Allowance,
+    ) -> Result<(), String> {
+        let name = parts.last().map(|name| name.to_lowercase()).unwrap_or_default();
+        // The declared size is only a hint: no more than the limit is ever read.
+        let mut read = |limit: u64| {
+            let mut bytes = Vec::new();
+            let length = if size > limit { size } else { reader.take(limit + 1).read_to_end(&mut bytes)? as u64 };
+            if length > limit { Err(TextError::TooLarge(limit)) } else { Ok(bytes) }
+        };
+        let mut read_text = |limit: u64| text::decode(&read(limit)?, Legacy::Windows1252);
+        let content = match name.rsplit_once('.').unwrap_or((&name, "")) {
+            ("build", EXTENSION) => Content::Ignored("it is a build script, which never runs"),
+            (_, EXTENSION) => {
+                read_text(MAX_SOURCE_BYTES).map_or_else(|error| Content::Refused(error.to_string()), Content::Source)
+            }
+            ("cargo" | "rust-toolchain" | "rustfmt" | "readme" | "license" | "licence", _) => {
+                Content::Ignored("it is a project file, which is not used")
+            }
+            ("thumbs", "db") | ("desktop", "ini") | (_, "bak" | "orig" | "swp" | "tmp") => Content::Ignored(LITTER),
+            (stem, "txt") if stem.ends_with(&format!(".{EXTENSION}")) => {
+                Content::Refused(crate::submission::txt_ending(EXTENSION))
+            }
+            (_, "txt") => read_text(MAX_NOTE_BYTES).map_or_else(|_| Content::Refused(not_source()), Content::Note),
+            (_, "zip" | "gz" | "tgz" | "tar") if nesting == MAX_NESTING => {
+                Content::Refused(format!("it lies inside more than the limit of {MAX_NESTING} archives"))
+            }
+            (_, "zip" | "gz" | "tgz" | "tar") => match read(MAX_INNER_ARCHIVE_BYTES) {
+                Ok(bytes) => return self.add_archive(parts, bytes, nesting + 1, allowance),
+                Err(error) => Content::Refused(error.to_string()),
+            },
+            (_, "rar" | "7z" | "xz" | "bz2") => {
+                Content::Refused("only zip and tar.gz archives are read; unpack it and grade it on its own".into())
+            }
+            _ => Content::Refused(not_source()),
+        };
+        if let Content::Source(text) | Content::Note(text) = &content {
+            allowance.count_text(text.len())?;
+        }
+        self.put(parts, content);
+        Ok(())
+    }
+
+    /// A student's archive has limits of its own, so that a bad one costs only that student.
+    fn add_archive(
+        &mut self,
+        parts: Vec<String>,
+        bytes: Vec<u8>,
+        nesting: usize,
+        outer: &mut Allowance,
+    ) -> Result<(), String> {
+        let (mut inner, mut own) = (Self::default(), Allowance::STUDENT);
+        outer.count_bytes(bytes.len() as u64)?;
+        let allowance = if nesting == 1 { &mut own } else { &mut *outer };
+        match archive::read(Cursor::new(bytes), &parts, nesting, allowance, &mut inner) {
+            Ok(()) if inner.files.is_empty() && inner.refused.is_empty() => {
+                self.put(parts, Content::Refused("it is an empty archive".into()))
+            }
+            Ok(()) => {
+                outer.count_text(own.text_used())?;
+                self.files.extend(inner.files);
+                self.refused.extend(inner.refused);
+            }
+            Err(reason) => self.put(parts, Content::Refused(reason)),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,264 @@
+//! Recognises how a download names its files, and reads from each name whose the file is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use jiff::civil::DateTime;
+use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
+
+use super::Receipt;
+use super::files::{Content, Files};
+use super::site_names::{canvas, moodle, plain_name, without_copy_mark};
+use crate::class::person::Person;
+use crate::model::names::fold;
+
+const ATTEMPT: &str = "_attempt_";
+const TIME_FORMAT: &str = "%Y-%m-%d-%H-%M-%S";
+const TIME_LENGTH: usize = 19;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    Folders,
+    OneAuthor,
+    Canvas,
+    Moodle,
+    Blackboard,
+    GithubClassroom,
+}
+
+impl Layout {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Folders => "a folder per student",
+            Self::OneAuthor => "one author's files",
+            Self::Canvas => "Canvas",
+            Self::Moodle => "Moodle",
+            Self::Blackboard => "Blackboard",
+            Self::GithubClassroom => "GitHub Classroom",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Origin {
+    /// The same for all of one student's files.
+    pub key: String,
+    pub author: String,
+    pub person: Person,
+    /// The file's path as the student named it.
+    pub own_name: String,
+    pub receipt: Receipt,
+    pub attempt: Option<(String, i64)>,
+    /// The site's own record of an attempt.
+    pub is_receipt: bool,
+    /// It lies beside the students' folders, and is named after its author only if it is a solution.
+    pub is_loose: bool,
+}
+
+impl Origin {
+    fn named(author: &str, person: Person) -> Self {
+        // macOS stores accents apart from their letters.
+        let author: String = author.nfc().collect();
+        let key = person.site_id.as_ref().map_or(author.clone(), |id| format!("/{id}"));
+        Self { key, author, person, ..Self::default() }
+    }
+
+    fn of_folder(name: &str) -> Self {
+        Self::named(name, Person { name: name.nfc().collect(), login: Some(name.into()), ..Person::default() })
+    }
+
+    pub fn on_site(name: &str, id: Option<&str>) -> Self {
+        Self::named(name, Person { name: name.nfc().collect(), site_id: id.map(str::to_owned), ..Person::default() })
+    }
+}
+
+pub struct Reader {
+    pub layout: Layout,
+    /// How many folders wrap the download.
+    wrappers: usize,
+    /// The one author, or what every student's name starts with.
+    common: String,
+    /// The problems' names, folded.
+    pub slugs: Vec<String>,
+    /// From Blackboard's records: the user name and the full name, by what their files start with.
+    records: BTreeMap<String, (String, String)>,
+}
+
+fn stem(name: &str) -> &str {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    stem.strip_suffix(".tar").unwrap_or(stem)
+}
+
+fn is_archive(name: &str) -> bool {
+    [".zip", ".gz", ".tgz", ".tar"].iter().any(|end| name.to_lowercase().ends_with(end))
+}
+
+fn wanted(files: &Files) -> impl Iterator<Item = &Vec<String>> + Clone {
+    files.iter().filter(|(_, content)| !matches!(content, Content::Ignored(_))).map(|(parts, _)| parts)
+}
+
+impl Reader {
+    fn new(layout: Layout, wrappers: usize, common: &str) -> Self {
+        Self { layout, wrappers, common: common.into(), slugs: Vec::new(), records: BTreeMap::new() }
+    }
+
+    pub fn one_author(author: &str) -> Self {
+        Self::new(Layout::OneAuthor, 0, author)
+    }
+
+    /// Under `submissions/` the first folder is the author, unless a site's download was unpacked there.
+    pub fn in_workspace(inside: &Path, files: &Files) -> Self {
+        Self::of_site(files, 0).unwrap_or_else(|| match inside.iter().next() {
+            Some(author) => Self::one_author(&author.to_string_lossy()),
+            None => Self::new(Layout::Folders, 0, ""),
+        })
+    }
+
+    /// `slugs` are folded.
+    pub fn detect(path: &Path, files: &Files, slugs: &[String]) -> Self {
+        let mut outer = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        // The name of the folder that is the author's, should there prove to be only one.
+        let mut lone_author = None;
+        for depth in 0.. {
+            if let Some(site) = Self::of_site(files, depth) {
+                return site;
+            }
+            let outer_name = if is_archive(&outer) { stem(&outer) } else { &outer }.to_owned();
+            let names: BTreeSet<_> = wanted(files).filter_map(|parts| parts.get(depth)).collect();
+            let holds_source = |parts: &Vec<String>| matches!(files[parts], Content::Source(_));
+            let loose: Vec<_> = wanted(files)
+                .filter(|parts| parts.len() == depth + 1 && holds_source(parts))
+                .map(|parts| &parts[depth])
+                .collect();
+            let folders: BTreeSet<_> =
+                wanted(files).filter(|parts| parts.len() > depth + 1).map(|parts| &parts[depth]).collect();
+            let names_a_problem = |name: &str| {
+                slugs.contains(&fold(name)) || ["main", "lib", "solution", "mod"].contains(&fold(name).as_str())
+            };
+            let is_project = names.iter().any(|name| *name == "src")
+                || folders.is_empty() && loose.iter().any(|name| names_a_problem(stem(name)));
+            let is_by_problem = !folders.is_empty() && folders.iter().all(|name| slugs.contains(&fold(name)));
+            let has_authors_inside = || {
+                wanted(files)
+                    .filter_map(|parts| parts.get(depth + 1))
+                    .all(|name| name != "src" && !names_a_problem(stem(name)))
+            };
+            if is_project
+                || is_by_problem && !has_authors_inside()
+                || depth > 0 && folders.is_empty() && loose.len() < 2
+            {
+                return Self::one_author(&lone_author.unwrap_or(outer_name));
+            }
+            if let Some(prefix) = outer_name.strip_suffix("submissions").filter(|prefix| prefix.ends_with('-'))
+                && folders.iter().all(|name| name.starts_with(prefix))
+            {
+                return Self::new(Layout::GithubClassroom, depth, prefix);
+            }
+            match folders.first() {
+                Some(only) if folders.len() == 1 && loose.is_empty() && !is_by_problem => {
+                    outer.clone_from(only);
+                    lone_author.get_or_insert_with(|| if is_archive(only) { stem(only) } else { only }.to_owned());
+                }
+                _ => return Self::new(Layout::Folders, depth, ""),
+            }
+        }
+        Self::new(Layout::Folders, 0, "")
+    }
+
+    /// The site whose pattern most names at this depth follow.
+    fn of_site(files: &Files, depth: usize) -> Option<Self> {
+        let names: BTreeSet<_> = wanted(files).filter_map(|parts| parts.get(depth)).collect();
+        let mut readers =
+            [Layout::Moodle, Layout::Blackboard, Layout::Canvas].map(|layout| Self::new(layout, depth, "")).into_iter();
+        let mut reader = readers.find(|reader| {
+            2 * names.iter().filter(|name| reader.on_site(name).is_some()).count() >= names.len().max(1)
+        })?;
+        if reader.layout == Layout::Blackboard {
+            reader.read_records(files, &names);
+        }
+        Some(reader)
+    }
+
+    /// Both the assignment's title and a user name may hold underscores. The records say where one ends,
+    /// and failing that the title is what all names share.
+    fn read_records(&mut self, files: &Files, names: &BTreeSet<&String>) {
+        let starts: Vec<_> = names.iter().filter_map(|name| name.split_once(ATTEMPT)).map(|(start, _)| start).collect();
+        let first = starts.first().copied().unwrap_or_default();
+        let titles = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
+        self.common = titles
+            .into_iter()
+            .find(|title| starts.iter().all(|start| start.starts_with(title)))
+            .unwrap_or_default()
+            .into();
+        for (parts, content) in files {
+            if let (Content::Note(record), Some((start, _))) =
+                (content, parts.get(self.wrappers).and_then(|name| name.split_once(ATTEMPT)))
+                && let Some((name, user)) = record
+                    .lines()
+                    .next()
+                    .and_then(|line| line.split_once(": ")?.1.trim().strip_suffix(')')?.rsplit_once(" ("))
+                && parts.len() == self.wrappers + 1
+                && start.ends_with(&format!("_{user}"))
+            {
+                self.records.entry(start.into()).or_insert((user.into(), name.into()));
+            }
+        }
+    }
+
+    /// `None` when the name does not follow the layout.
+    pub fn origin(&self, parts: &[String]) -> Option<Origin> {
+        let (first, rest) = parts.get(self.wrappers..)?.split_first()?;
+        let (origin, own_first) = match self.layout {
+            Layout::OneAuthor => (Origin::of_folder(&self.common), first.as_str()),
+            Layout::Folders | Layout::GithubClassroom => {
+                // In a folder named after a problem, each file or folder is a student's.
+                let (own, is_last) = match rest.first().filter(|_| self.slugs.contains(&fold(first))) {
+                    Some(second) => (second, rest.len() == 1),
+                    None => (first, rest.is_empty()),
+                };
+                let name = if is_last || is_archive(own) { stem(own) } else { own };
+                let origin = Origin::of_folder(name.strip_prefix(&self.common).unwrap_or(name));
+                (Origin { is_loose: is_last && !is_archive(own), ..origin }, first.as_str())
+            }
+            _ => self.on_site(first)?,
+        };
+        // A problem's own name may end like a copy's mark, and then it stays.
+        let plain = |part: &str| match (is_archive(part), self.slugs.contains(&fold(stem(part)))) {
+            (true, true) => stem(part).into(),
+            (true, false) => without_copy_mark(stem(part)).into(),
+            (false, true) => part.into(),
+            (false, false) => plain_name(part),
+        };
+        let own_parts: Vec<String> =
+            [own_first].into_iter().chain(rest.iter().map(String::as_str)).map(plain).collect();
+        Some(Origin { own_name: own_parts.join("/"), ..origin })
+    }
+
+    /// The origin, and what is left of the name.
+    fn on_site<'n>(&self, name: &'n str) -> Option<(Origin, &'n str)> {
+        match self.layout {
+            Layout::Canvas => canvas(name),
+            Layout::Moodle => moodle(name),
+            _ => self.blackboard(name),
+        }
+    }
+
+    fn blackboard<'n>(&self, name: &'n str) -> Option<(Origin, &'n str)> {
+        let (start, after) = name.split_once(ATTEMPT)?;
+        let (written, rest) = after.split_at_checked(TIME_LENGTH)?;
+        let time = DateTime::strptime(TIME_FORMAT, written).ok()?;
+        let (user, full_name) = match self.records.get(start) {
+            Some((user, full_name)) => (user.as_str(), full_name.as_str()),
+            None => start.strip_prefix(&self.common).map_or((start, start), |user| (user, user)),
+        };
+        let origin = Origin {
+            receipt: Receipt { time: Some(time), is_marked_late: false },
+            attempt: Some((String::new(), written.replace('-', "").parse().ok()?)),
+            is_receipt: rest == ".txt",
+            ..Origin::named(user, Person { name: full_name.into(), login: Some(user.into()), ..Person::default() })
+        };
+        Some((origin, rest.trim_start_matches('_')))
+    }
+}

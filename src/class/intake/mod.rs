@@ -1,0 +1,202 @@
+//! Reads a download, and says of every file in it whose it is and what becomes of it.
+
+mod archive;
+mod files;
+mod layout;
+mod site_names;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use jiff::civil::DateTime;
+
+pub use layout::Layout;
+
+use super::InputError;
+use super::person::Person;
+use crate::disk;
+use crate::model::interface::Source;
+use crate::model::names;
+use crate::model::report::Unmatched;
+use crate::problem::Entry;
+use crate::submission::Submission;
+use crate::workspace::{Assignment, Workspace};
+use files::{Content, Listing};
+use layout::Origin;
+
+/// What the download records about when a file was handed in.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Receipt {
+    pub is_marked_late: bool,
+    pub time: Option<DateTime>,
+}
+
+pub struct Handed<'a> {
+    pub assignment: Assignment<'a>,
+    /// Among the intake's senders.
+    pub sender: usize,
+    pub receipt: Receipt,
+    /// Files of one series are attempts at the same thing, and the greatest number is the latest.
+    attempt: Option<(String, i64)>,
+}
+
+pub struct Sender {
+    /// Unique in the class.
+    pub author: String,
+    pub person: Person,
+    /// What they sent that is not graded, though it may have been meant to be.
+    pub unmatched: Vec<Unmatched>,
+}
+
+#[derive(Default)]
+pub struct Intake<'a> {
+    pub layouts: Vec<Layout>,
+    pub senders: Vec<Sender>,
+    pub handed: Vec<Handed<'a>>,
+    pub unmatched: Vec<Unmatched>,
+    /// Litter, project files and earlier attempts: nothing that needs a look.
+    pub ignored: Vec<Unmatched>,
+    by_key: BTreeMap<String, usize>,
+}
+
+pub struct Request<'a> {
+    pub workspace: &'a Workspace,
+    /// Every file answers this problem.
+    pub problem: Option<&'a Entry>,
+    /// Only these problems are graded.
+    pub set: Option<Vec<String>>,
+    /// Every file is this author's, unless it lies in the workspace's `submissions/`.
+    pub sole_author: Option<String>,
+    /// Whose a lone source file is.
+    pub owner: String,
+}
+
+impl<'a> Intake<'a> {
+    /// With no paths, the workspace's `submissions/` is read.
+    pub fn read(paths: &[PathBuf], request: &Request<'a>) -> Result<Self, InputError> {
+        let own = Some(request.workspace.submissions_folder()).filter(|folder| paths.is_empty() && folder.exists());
+        let (mut intake, mut seen) = (Self::default(), BTreeSet::new());
+        for given in paths.iter().chain(&own) {
+            intake.add(given, request, &mut seen)?;
+        }
+        intake.drop_earlier_attempts();
+        intake.name_authors();
+        Ok(intake)
+    }
+
+    fn add(&mut self, given: &Path, request: &Request<'a>, seen: &mut BTreeSet<String>) -> Result<(), InputError> {
+        let workspace = request.workspace;
+        let path = given
+            .canonicalize()
+            .map_err(|error| InputError::new(given, format!("it cannot be read: {error}. Check the path")))?;
+        let Listing { base, files, refused } = files::list(&path).map_err(|cause| InputError::new(given, cause))?;
+        let shown = |parts: &[String]| disk::shown(&base.join(parts.join("/")), workspace.root());
+        self.unmatched.extend(refused.into_iter().map(|(parts, reason)| Unmatched { path: shown(&parts), reason }));
+        let slugs: Vec<_> = workspace.catalog().entries().iter().map(|entry| names::fold(entry.slug())).collect();
+        let mut reader = match (base.strip_prefix(workspace.submissions_folder()), &request.sole_author) {
+            (Ok(inside), _) if base.is_dir() => layout::Reader::in_workspace(inside, &files),
+            (_, Some(author)) => layout::Reader::one_author(author),
+            _ if base != path => layout::Reader::one_author(&request.owner),
+            _ => layout::Reader::detect(&path, &files, &slugs),
+        };
+        reader.slugs = slugs;
+        if !self.layouts.contains(&reader.layout) {
+            self.layouts.push(reader.layout);
+        }
+        for (parts, content) in files {
+            let path = shown(&parts);
+            if !seen.insert(path.clone()) {
+                continue;
+            }
+            match (content, reader.origin(&parts)) {
+                (Content::Ignored(reason), _) => self.ignored.push(Unmatched { path, reason: reason.into() }),
+                (Content::Note(_), Some(origin)) if origin.is_receipt => {
+                    self.sender(&origin);
+                    self.ignored
+                        .push(Unmatched { path, reason: "it is the course site's record of the attempt".into() });
+                }
+                (_, None) => {
+                    let reason = format!(
+                        "its name does not say whose it is, in this layout ({}); grade it on its own",
+                        reader.layout.label()
+                    );
+                    self.unmatched.push(Unmatched { path, reason });
+                }
+                (content, Some(origin)) => self.hand_in(path, content, origin, request),
+            }
+        }
+        Ok(())
+    }
+
+    fn sender(&mut self, origin: &Origin) -> usize {
+        *self.by_key.entry(origin.key.clone()).or_insert_with(|| {
+            self.senders.push(Sender {
+                author: origin.author.clone(),
+                person: origin.person.clone(),
+                unmatched: Vec::new(),
+            });
+            self.senders.len() - 1
+        })
+    }
+
+    fn hand_in(&mut self, path: String, content: Content, origin: Origin, request: &Request<'a>) {
+        let is_source = matches!(content, Content::Source(_));
+        let assigned = content.source().and_then(|text| {
+            let entry = request.problem.map_or_else(|| request.workspace.problem_of(&text, &origin.own_name), Ok)?;
+            if request.set.as_ref().is_some_and(|set| !set.iter().any(|slug| slug == entry.slug())) {
+                return Err(format!("it answers {}, which is not part of this assignment", entry.slug()));
+            }
+            Ok(Assignment {
+                entry,
+                submission: Submission { author: String::new(), source: Source { path: path.clone(), text } },
+            })
+        });
+        match assigned {
+            Ok(assignment) => {
+                let sender = self.sender(&origin);
+                self.handed.push(Handed { assignment, sender, receipt: origin.receipt, attempt: origin.attempt });
+            }
+            Err(reason) => {
+                let unmatched = Unmatched { path, reason };
+                // A stray file beside the students' folders is nobody's.
+                if is_source || !origin.is_loose {
+                    let sender = self.sender(&origin);
+                    self.senders[sender].unmatched.push(unmatched.clone());
+                }
+                self.unmatched.push(unmatched);
+            }
+        }
+    }
+
+    /// Of several attempts at one problem, the latest counts.
+    fn drop_earlier_attempts(&mut self) {
+        let series = |handed: &Handed| {
+            Some((handed.sender, handed.assignment.entry.slug().to_owned(), handed.attempt.as_ref()?.0.clone()))
+        };
+        let number = |handed: &Handed| handed.attempt.as_ref().map(|(_, number)| *number);
+        let mut latest = BTreeMap::new();
+        for handed in &self.handed {
+            let known = latest.entry(series(handed)).or_insert(None);
+            *known = number(handed).max(*known);
+        }
+        let earlier = self.handed.extract_if(.., |handed| number(handed) < latest[&series(handed)]);
+        self.ignored.extend(earlier.map(|handed| Unmatched {
+            path: handed.assignment.submission.source.path,
+            reason: "a later attempt replaces it".into(),
+        }));
+    }
+
+    /// Two students with one name are told apart by their ids.
+    fn name_authors(&mut self) {
+        let mut counts = BTreeMap::new();
+        self.senders.iter().for_each(|sender| *counts.entry(sender.author.clone()).or_insert(0) += 1);
+        for sender in self.senders.iter_mut().filter(|sender| counts[&sender.author] > 1) {
+            if let Some(id) = &sender.person.site_id {
+                sender.author = format!("{} ({id})", sender.author);
+            }
+        }
+        for handed in &mut self.handed {
+            handed.assignment.submission.author.clone_from(&self.senders[handed.sender].author);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! How course sites name the files in a download.
+
+use super::Receipt;
+use super::layout::Origin;
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `<name>[_LATE]_<user id>_<file id>_<file name>`, or `[LATE_]anon_<id>_<file id>_<file name>`.
+pub fn canvas(name: &str) -> Option<(Origin, &str)> {
+    let words: Vec<_> = name.split('_').collect();
+    let is_late = |word: &str| word.eq_ignore_ascii_case("late");
+    let (id_at, is_marked_late, author) = match words[..] {
+        ["anon", id, ..] => (1, false, format!("anon_{id}")),
+        [late, "anon", id, ..] if is_late(late) => (2, true, format!("anon_{id}")),
+        _ => {
+            let id_at = 1 + words[1..].iter().position(|word| is_number(word))?;
+            let is_marked_late = id_at > 1 && is_late(words[id_at - 1]);
+            (id_at, is_marked_late, words[..id_at - usize::from(is_marked_late)].join("_"))
+        }
+    };
+    let rest = name.splitn(id_at + 2, '_').nth(id_at + 1)?;
+    let (file_id, own) = match rest.split_once('_') {
+        _ if ["text.html", "link.html"].contains(&rest) => (0, rest),
+        Some((file_id, own)) if own.contains('.') => (file_id.parse().ok()?, own),
+        _ => return None,
+    };
+    // Ids grow with time, so of two uploads with one name the greater is the later.
+    let attempt = Some((plain_name(own).to_lowercase(), file_id));
+    Some((
+        Origin {
+            receipt: Receipt { is_marked_late, time: None },
+            attempt,
+            ..Origin::on_site(&author, Some(words[id_at]))
+        },
+        own,
+    ))
+}
+
+/// `<full name>_<participant id>_assignsubmission_file[_<file name>]`. The default team has no id.
+pub fn moodle(name: &str) -> Option<(Origin, &str)> {
+    let (start, after) = name.split_once("_assignsubmission_")?;
+    let origin = match start.rsplit_once('_').filter(|(_, id)| is_number(id)) {
+        Some((full_name, id)) => Origin::on_site(full_name, Some(id)),
+        None => Origin::on_site(start.trim_end_matches('_'), None),
+    };
+    Some((origin, after.split_once('_').map_or("", |(_, own)| own)))
+}
+
+/// A file's name without what a site or a browser adds to a repeated one.
+pub fn plain_name(name: &str) -> String {
+    name.rsplit_once('.').map_or(name.into(), |(stem, extension)| format!("{}.{extension}", without_copy_mark(stem)))
+}
+
+pub fn without_copy_mark(stem: &str) -> &str {
+    let uuid = stem.len().checked_sub(37).and_then(|at| stem.split_at_checked(at));
+    let uuid = uuid.filter(|(_, mark)| {
+        mark.matches('-').count() == 5 && mark.chars().all(|letter| letter == '-' || letter.is_ascii_hexdigit())
+    });
+    let counter = stem.rsplit_once('-').filter(|(_, mark)| is_number(mark));
+    let in_brackets =
+        stem.strip_suffix(')').and_then(|stem| stem.rsplit_once(" (")).filter(|(_, mark)| is_number(mark));
+    uuid.or(in_brackets).or(counter).map_or(stem, |(plain, _)| plain)
+}

@@ -1,0 +1,29 @@
+//! Grading a whole class: from the course site's download to its gradebook.
+
+pub mod gradebook;
+pub mod grading;
+pub mod insight;
+pub mod intake;
+pub mod output;
+mod person;
+pub mod policy;
+pub mod roster;
+mod sheet;
+pub mod similar;
+pub mod standings;
+
+use std::path::{Path, PathBuf};
+
+/// A file that the instructor gave cannot be used. The cause ends with the next step.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct InputError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl InputError {
+    fn new(path: &Path, cause: impl ToString) -> Self {
+        Self { path: path.into(), cause: cause.to_string() }
+    }
+}

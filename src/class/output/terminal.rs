@@ -1,0 +1,126 @@
+//! A graded class in the terminal.
+
+use crate::class::insight::{Insight, Tally, gist};
+use crate::class::standings::{Change, Class, Status, Student};
+use crate::model::names;
+use crate::model::score::format_points;
+use crate::model::verdict::Verdict;
+use crate::render::style::{self, Style, Tone};
+use crate::render::table::{Column, table};
+use crate::render::{self, scoreboard};
+
+const TALLIES_SHOWN: usize = 3;
+const WIDEST_BAR: usize = 24;
+
+pub fn render(style: Style, class: &Class) -> String {
+    let titled = |title: &str, body: String| {
+        (!body.is_empty()).then(|| format!("{}\n{}", style.paint(Tone::Strong, title), style::indent(&body, "  ")))
+    };
+    let inner = style.narrower(2);
+    let title = class.title.as_ref().map(|title| format!(" · {}", style::line(title))).unwrap_or_default();
+    let mut sections = vec![format!(
+        "{}{title}\n{}",
+        style.paint(Tone::Strong, "Test Results"),
+        style.wrap("", &style.paint(Tone::Faint, &overview(class)))
+    )];
+    sections.push(match class.report.results.is_empty() {
+        true => "There is nothing to grade. Save solutions as submissions/<author>/<problem>.rs, or name a download.\n"
+            .into(),
+        false => scoreboard::results(style, &class.report),
+    });
+    sections.extend((!class.students.is_empty()).then(|| totals(style, class)));
+    if let Some(insight) = Insight::of(class).filter(|_| class.students.len() > 1) {
+        sections.extend(titled("Scores", distribution(inner, &insight, class)));
+        sections.extend(titled("Hardest tests", tallies(inner, &insight.hardest_tests, "failed", str::to_owned)));
+        sections.extend(titled("Commonest mistakes", tallies(inner, &insight.mistakes, "students", gist)));
+    }
+    let changes: Vec<_> =
+        class.changes.iter().map(|changed| vec![style::line(&changed.author), change(changed)]).collect();
+    sections.extend(titled(
+        "Changed since the last run",
+        if changes.is_empty() { String::new() } else { table(inner, &[Column::text(""); 2], &changes) },
+    ));
+    sections
+        .extend((!class.report.unmatched.is_empty()).then(|| scoreboard::unmatched(style, &class.report.unmatched)));
+    sections.join("\n")
+}
+
+pub fn overview(class: &Class) -> String {
+    let layouts: Vec<_> = class.layouts.iter().map(|layout| layout.label()).collect();
+    let missing = class.students.iter().filter(|student| student.status == Status::Missing).count();
+    let facts = [
+        (!layouts.is_empty()).then(|| format!("Layout: {}", layouts.join(", "))),
+        Some(names::count(class.students.len(), "student")),
+        (missing > 0).then(|| format!("{missing} missing")),
+        Some(format!("{} graded", names::count(class.report.results.len(), "file"))),
+        (!class.ignored.is_empty()).then(|| format!("{} ignored (the JSON says why)", class.ignored.len())),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+pub fn averages(insight: &Insight, class: &Class) -> String {
+    format!(
+        "mean {} · median {} · of {} points",
+        format_points(insight.mean),
+        format_points(insight.median),
+        format_points(class.max_score())
+    )
+}
+
+pub fn change(change: &Change) -> String {
+    let [before, after] = [change.before, change.after].map(|score| score.map_or("no score".into(), format_points));
+    format!("{before} → {after}")
+}
+
+pub fn remarks(student: &Student) -> String {
+    let status = (student.status != Status::Graded).then(|| student.status.label().to_owned());
+    let late = student.late.then(|| {
+        if student.penalty > 0.0 { format!("late, −{}", format_points(student.penalty)) } else { "late".into() }
+    });
+    status.into_iter().chain(late).chain(student.notes.iter().cloned()).collect::<Vec<_>>().join("; ")
+}
+
+/// The scoreboard, from the best total down.
+fn totals(style: Style, class: &Class) -> String {
+    const COLUMNS: [Column; 5] = [
+        Column::text("Student"),
+        Column::text("Id").expendable(1),
+        Column::number("Solved").expendable(2),
+        Column::number("Total"),
+        Column::text("Notes"),
+    ];
+    let mut students: Vec<_> = class.students.iter().collect();
+    students.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
+    let row = |student: &Student| {
+        let solved = student.problems.iter().filter(|problem| problem.verdict == Some(Verdict::Accepted)).count();
+        vec![
+            style::line(&student.name),
+            style::line(student.id.as_deref().unwrap_or_default()),
+            format!("{solved} of {}", student.problems.len()),
+            format!("{} points", render::score(student.score, student.max_score)),
+            style.paint(Tone::Warning, &style::line(&remarks(student))),
+        ]
+    };
+    table(style, &COLUMNS, &students.into_iter().map(row).collect::<Vec<_>>())
+}
+
+fn distribution(style: Style, insight: &Insight, class: &Class) -> String {
+    let tallest = insight.bands.iter().map(|(_, count)| *count).max().unwrap_or(0).max(WIDEST_BAR / 2);
+    let room = WIDEST_BAR.min(style.width - 14);
+    let row = |(label, count): &(String, usize)| {
+        vec![label.clone(), count.to_string(), style.paint(Tone::Code, &"█".repeat((count * room).div_ceil(tallest)))]
+    };
+    let rows: Vec<_> = insight.bands.iter().rev().map(row).collect();
+    table(style, &[Column::number(""), Column::number(""), Column::text("")], &rows)
+        + &style.wrap("", &averages(insight, class))
+}
+
+fn tallies(style: Style, tallies: &[Tally], unit: &str, describe: fn(&str) -> String) -> String {
+    let line = |tally: &Tally| {
+        style.wrap(
+            &format!("{} of {} {unit}  ", tally.count, tally.out_of),
+            &style::line(&format!("{}: {}", tally.problem, describe(tally.subject))),
+        )
+    };
+    tallies.iter().take(TALLIES_SHOWN).map(line).collect()
+}

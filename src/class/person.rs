@@ -1,0 +1,133 @@
+//! Who a student is, and which entry of one list is which of another.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Debug, Clone, Default)]
+pub struct Person {
+    pub name: String,
+    /// The course site's own id, as its downloads and its exports give it.
+    pub site_id: Option<String>,
+    pub id: Option<String>,
+    pub login: Option<String>,
+    pub email: Option<String>,
+    /// When the work came in, as a list records it.
+    pub submitted: Option<String>,
+}
+
+impl Person {
+    /// What is known from both, with `listed` trusted more.
+    pub fn merged(&self, listed: &Self) -> Self {
+        let either = |part: fn(&Self) -> &Option<String>| part(listed).clone().or(part(self).clone());
+        Self {
+            name: if listed.name.is_empty() { &self.name } else { &listed.name }.clone(),
+            site_id: either(|person| &person.site_id),
+            id: either(|person| &person.id),
+            login: either(|person| &person.login),
+            email: either(|person| &person.email),
+            submitted: either(|person| &person.submitted),
+        }
+    }
+
+    /// The name without accents, case or punctuation, starting from each of its words: sites put the family name first.
+    fn names(&self) -> BTreeSet<String> {
+        let plain: String = self
+            .name
+            .nfkd()
+            .filter(|letter| !unicode_normalization::char::is_combining_mark(*letter))
+            .flat_map(char::to_lowercase)
+            .collect();
+        let words: Vec<_> =
+            plain.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(12).collect();
+        (0..words.len()).map(|first| words[first..].concat() + &words[..first].concat()).collect()
+    }
+
+    fn handles(&self) -> BTreeSet<String> {
+        let mailbox = self.email.as_deref().and_then(|email| email.split('@').next());
+        [self.id.as_deref(), self.login.as_deref(), self.email.as_deref(), mailbox]
+            .into_iter()
+            .flatten()
+            .map(handle)
+            .collect()
+    }
+
+    fn site_ids(&self) -> BTreeSet<String> {
+        self.site_id.as_deref().map(handle).into_iter().collect()
+    }
+
+    fn all_handles(&self) -> BTreeSet<String> {
+        &self.handles() | &self.site_ids()
+    }
+
+    fn handles_with_names(&self) -> BTreeSet<String> {
+        self.all_handles()
+            .iter()
+            .flat_map(|handle| self.names().into_iter().map(move |name| format!("{handle}/{name}")))
+            .collect()
+    }
+}
+
+/// A spreadsheet may have dropped an id's leading zeros.
+fn handle(text: &str) -> String {
+    let is_number = text.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { text.trim_start_matches('0').into() } else { text.nfc().flat_map(char::to_lowercase).collect() }
+}
+
+/// For each of `people`, their index in `listed`. The surest evidence is used first, and a tie links nobody.
+pub fn link(people: &[&Person], listed: &[&Person]) -> Vec<Option<usize>> {
+    let mut links = vec![None; people.len()];
+    let evidence = [Person::site_ids, Person::handles_with_names, Person::handles, Person::names, Person::all_handles];
+    for keys in evidence {
+        let taken: BTreeSet<_> = links.iter().flatten().copied().collect();
+        let mut rows: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (row, person) in listed.iter().enumerate().filter(|(row, _)| !taken.contains(row)) {
+            keys(person).into_iter().for_each(|key| rows.entry(key).or_default().push(row));
+        }
+        let mut claims: BTreeMap<usize, Vec<(usize, usize)>> = BTreeMap::new();
+        for (index, person) in people.iter().enumerate().filter(|(index, _)| links[*index].is_none()) {
+            // Two different ids from the site are two people, whatever else they share.
+            let may_be = |row: &&usize| {
+                person.site_id.is_none()
+                    || listed[**row].site_id.is_none()
+                    || person.site_ids() == listed[**row].site_ids()
+            };
+            let candidates: BTreeSet<_> =
+                keys(person).iter().filter_map(|key| rows.get(key)).flatten().filter(may_be).copied().collect();
+            candidates.iter().for_each(|row| claims.entry(*row).or_default().push((index, candidates.len())));
+        }
+        for (row, claimants) in claims {
+            if let [(index, 1)] = claimants[..] {
+                links[index] = Some(row);
+            }
+        }
+    }
+    links
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sent(name: &str, site_id: &str) -> Person {
+        Person { name: name.into(), site_id: Some(site_id.into()), ..Person::default() }
+    }
+
+    fn row(name: &str, id: &str) -> Person {
+        Person { name: name.into(), id: Some(id.into()), ..Person::default() }
+    }
+
+    #[test]
+    fn a_name_matches_in_any_order_and_outranks_a_coincidence_of_ids() {
+        let links = link(&[&sent("sampléannmarie", "7")], &[&row("Bo Sample", "7"), &row("Ann-Marie Sample", "8")]);
+        assert_eq!(links, [Some(1)]);
+    }
+
+    #[test]
+    fn namesakes_are_linked_by_id_or_not_at_all() {
+        let senders = [&sent("samplekim", "1"), &sent("samplekim", "2")];
+        assert_eq!(link(&senders, &[&row("Kim Sample", "002"), &row("Kim Sample", "001")]), [Some(1), Some(0)]);
+        assert_eq!(link(&senders, &[&row("Kim Sample", "8"), &row("Kim Sample", "9")]), [None, None]);
+        assert_eq!(link(&senders[..1], &[&sent("Kim Sample", "2")]), [None]);
+    }
+}

@@ -1,0 +1,261 @@
+//! The assignment file: which problems count for how much, and what lateness costs.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use jiff::civil::{Date, DateTime};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::InputError;
+use super::intake::Receipt;
+use super::person::Person;
+use crate::disk::text::{self, Legacy};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::limits::MIB;
+use crate::model::names;
+use crate::problem::Catalog;
+
+const TIME_HELP: &str = "write a date and time such as 2026-10-05T23:59:00, with `time_zone = \"Europe/Berlin\"` or an offset such as -05:00";
+const DURATION_HELP: &str = "write a length of time such as \"15m\", \"2h\" or \"3 days\"";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    title: Option<String>,
+    roster: Option<PathBuf>,
+    problems: Option<Spanned<Value>>,
+    due: Option<Spanned<Value>>,
+    time_zone: Option<Spanned<String>>,
+    grace: Option<Spanned<String>>,
+    late: Option<WrittenLate>,
+    #[serde(default)]
+    extensions: BTreeMap<String, Spanned<Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenLate {
+    percent: Spanned<f64>,
+    per: Option<Spanned<String>>,
+    max_percent: Option<Spanned<f64>>,
+}
+
+#[derive(Default)]
+pub struct Policy {
+    pub title: Option<String>,
+    pub roster: Option<PathBuf>,
+    /// Slugs, each with the points that it is worth here.
+    pub problems: Option<Vec<(String, f64)>>,
+    /// Students as the file names them, each with their own due time.
+    pub(super) extensions: Vec<(String, Timestamp)>,
+    due: Option<Timestamp>,
+    zone: Option<TimeZone>,
+    grace: SignedDuration,
+    percent: f64,
+    period: Option<SignedDuration>,
+    max_percent: f64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Lateness {
+    pub is_late: bool,
+    pub percent: f64,
+    /// What the instructor should check.
+    pub doubt: Option<String>,
+}
+
+struct Reader<'a> {
+    catalog: &'a Catalog,
+    faults: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn check<T>(&mut self, span: Range<usize>, help: &str, read: Result<T, String>) -> Option<T> {
+        read.map_err(|cause| self.faults.push(Diagnostic::new(cause, Some(span), help))).ok()
+    }
+
+    fn duration(&mut self, written: Option<&Spanned<String>>) -> Option<SignedDuration> {
+        self.check(
+            written?.span(),
+            DURATION_HELP,
+            duration(written?.get_ref()).ok_or("this is not a length of time".into()),
+        )
+    }
+
+    fn percent(&mut self, written: Option<&Spanned<f64>>) -> Option<f64> {
+        let percent = Some(*written?.get_ref()).filter(|percent| (0.0..=100.0).contains(percent));
+        self.check(written?.span(), "write a number from 0 to 100", percent.ok_or("this is not a percentage".into()))
+    }
+
+    fn problems(&mut self, written: &Spanned<Value>) -> Vec<(String, f64)> {
+        const HELP: &str = "write `problems = [\"max-gap\"]`, or a [problems] table with the points that each is worth";
+        let listed: Vec<(Option<&str>, Option<&Value>)> = match written.get_ref() {
+            Value::Table(weights) if !weights.is_empty() => {
+                weights.iter().map(|(name, weight)| (Some(name.as_str()), Some(weight))).collect()
+            }
+            Value::Array(names) if !names.is_empty() => names.iter().map(|name| (name.as_str(), None)).collect(),
+            _ => vec![(None, None)],
+        };
+        let catalog = self.catalog;
+        let read = |(name, weight): (Option<&str>, Option<&Value>)| {
+            let entry = catalog.find(name.ok_or("this does not name problems")?).map_err(|error| error.to_string())?;
+            let weight = weight.map_or(Some(entry.points.into()), |weight| {
+                weight.as_float().or(weight.as_integer().map(|whole| whole as f64))
+            });
+            let weight = weight
+                .filter(|weight| (0.0..=1e6).contains(weight))
+                .ok_or(format!("the weight of {} must be from 0 to 1,000,000", entry.slug()))?;
+            Ok((entry.slug().to_owned(), weight))
+        };
+        let problems: Vec<_> =
+            listed.into_iter().map(read).filter_map(|read| self.check(written.span(), HELP, read)).collect();
+        let repeated = names::first_repeated(problems.iter().map(|(slug, _)| slug));
+        self.check(written.span(), HELP, repeated.map_or(Ok(()), |slug| Err(format!("{slug} is listed twice"))));
+        problems
+    }
+}
+
+impl Policy {
+    pub fn read(path: &Path, catalog: &Catalog) -> Result<Self, InputError> {
+        let text = text::read(path, MIB, Legacy::Windows1252).map_err(|error| InputError::new(path, error))?;
+        let mut reader = Reader { catalog, faults: Vec::new() };
+        let policy = match toml::from_str(&text) {
+            Ok(written) => Self::of(written, path, &mut reader),
+            Err(error) => {
+                reader.faults.push(Diagnostic::new(
+                    error.message(),
+                    error.span(),
+                    "correct this line; docs/class.md lists the keys",
+                ));
+                Self::default()
+            }
+        };
+        let faults: Vec<_> = reader.faults.iter().map(|fault| fault.render(&path.to_string_lossy(), &text)).collect();
+        if faults.is_empty() {
+            Ok(policy)
+        } else {
+            Err(InputError::new(path, format!("it cannot be used\n\n{}", faults.join("\n\n"))))
+        }
+    }
+
+    fn of(written: Written, path: &Path, reader: &mut Reader) -> Self {
+        let zone = written.time_zone.as_ref().and_then(|name| {
+            let zone = TimeZone::get(name.get_ref()).map_err(|_| format!("there is no time zone `{}`", name.get_ref()));
+            reader.check(name.span(), "write a name such as \"America/New_York\" or \"UTC\"", zone)
+        });
+        let as_text = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.as_datetime().map(ToString::to_string).unwrap_or_default(), str::to_owned)
+        };
+        // A due time's own offset stands in for a zone, for the times in the download.
+        let zone = zone.or_else(|| own_zone(&as_text(written.due.as_ref()?.get_ref())));
+        let due = written
+            .due
+            .as_ref()
+            .and_then(|due| reader.check(due.span(), TIME_HELP, instant(&as_text(due.get_ref()), zone.as_ref())));
+        let extension = |(name, until): (&String, &Spanned<Value>)| {
+            let text = as_text(until.get_ref());
+            let time = match (duration(&text), due) {
+                (Some(length), Some(due)) => later(due, length, zone.as_ref()).ok_or("this is too long".into()),
+                (Some(_), None) => Err("there is no `due` to extend".into()),
+                (None, _) => instant(&text, zone.as_ref()),
+            };
+            Some((name.clone(), reader.check(until.span(), &format!("{DURATION_HELP}, or a date and time"), time)?))
+        };
+        let extensions = written.extensions.iter().filter_map(extension).collect();
+        let late = written.late.as_ref();
+        Self {
+            problems: written.problems.as_ref().map(|problems| reader.problems(problems)),
+            grace: reader.duration(written.grace.as_ref()).unwrap_or_default(),
+            percent: reader.percent(late.map(|late| &late.percent)).unwrap_or(0.0),
+            period: reader.duration(late.and_then(|late| late.per.as_ref())).filter(|period| !period.is_zero()),
+            max_percent: reader.percent(late.and_then(|late| late.max_percent.as_ref())).unwrap_or(100.0),
+            roster: written.roster.map(|roster| path.with_file_name("").join(roster)),
+            title: written.title,
+            extensions,
+            due,
+            zone,
+        }
+    }
+
+    /// Only what the download or the roster records counts, never a file's own modification time.
+    pub(super) fn lateness(&self, receipt: Receipt, person: &Person, extension: Option<Timestamp>) -> Lateness {
+        let doubtful = |is_late, doubt: &str| Lateness { is_late, percent: 0.0, doubt: Some(doubt.into()) };
+        let recorded = receipt.time.map(|time| time.to_string()).or(person.submitted.clone());
+        let late_by = match (recorded, extension.or(self.due)) {
+            (Some(recorded), Some(due)) => match instant(&recorded, self.zone.as_ref()) {
+                Ok(time) => time.duration_since(due),
+                Err(_) => {
+                    return doubtful(
+                        false,
+                        &format!("the time `{recorded}` cannot be read, so no late penalty was applied"),
+                    );
+                }
+            },
+            _ if !receipt.is_marked_late => return Lateness::default(),
+            _ if extension.is_some() => {
+                return doubtful(
+                    false,
+                    "marked late, but has an extension; the download has no time, so no penalty was applied",
+                );
+            }
+            _ => {
+                let is_unsure = self.percent > 0.0 && (self.period.is_some() || !self.grace.is_zero());
+                let doubt = is_unsure.then(|| {
+                    "marked late; the download does not say by how much, so the least penalty was applied".into()
+                });
+                return Lateness { is_late: true, percent: self.percent.min(self.max_percent), doubt };
+            }
+        };
+        if late_by <= self.grace {
+            return Lateness::default();
+        }
+        let periods = self.period.map_or(1.0, |period| (late_by.as_secs_f64() / period.as_secs_f64()).ceil());
+        Lateness { is_late: true, percent: (self.percent * periods).min(self.max_percent), doubt: None }
+    }
+
+    pub fn has_penalty(&self) -> bool {
+        self.percent > 0.0
+    }
+}
+
+/// `15m`, `2 days`, or a bare unit such as `day`.
+fn duration(text: &str) -> Option<SignedDuration> {
+    let text = text.trim().to_lowercase();
+    let span: jiff::Span = text.parse().or_else(|_| format!("1 {text}").parse()).ok()?;
+    span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok().filter(|length| !length.is_negative())
+}
+
+/// Whole days are days on the calendar, so that an extension over a change of clocks still ends at the same hour.
+fn later(due: Timestamp, length: SignedDuration, zone: Option<&TimeZone>) -> Option<Timestamp> {
+    match zone.filter(|_| length.as_secs() % 86_400 == 0) {
+        Some(zone) => zone.to_timestamp(zone.to_datetime(due).checked_add(length).ok()?).ok(),
+        None => due.checked_add(length).ok(),
+    }
+}
+
+fn own_zone(text: &str) -> Option<TimeZone> {
+    let pieces = jiff::fmt::temporal::Pieces::parse(text).ok()?;
+    pieces.to_time_zone().ok().flatten().or(pieces.to_numeric_offset().map(TimeZone::fixed))
+}
+
+/// A date alone means its end. The long forms are those of Moodle's worksheet in English.
+fn instant(text: &str, zone: Option<&TimeZone>) -> Result<Timestamp, String> {
+    let text = text.trim();
+    if let Ok(time) = text.replace(" UTC", "Z").parse() {
+        return Ok(time);
+    }
+    let whole_day = text.parse().ok().filter(|_| text.len() <= 10).map(|day: Date| day.at(23, 59, 59, 0));
+    let long_form = || {
+        ["%A, %d %B %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"]
+            .iter()
+            .find_map(|format| DateTime::strptime(format, text).ok())
+    };
+    let local = whole_day.or(text.parse().ok()).or_else(long_form).ok_or("this is not a date and time")?;
+    zone.ok_or("this time has no time zone")?.to_timestamp(local).map_err(|error| error.to_string())
+}

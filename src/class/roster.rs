@@ -1,0 +1,122 @@
+//! The students that a CSV file lists: an instructor's own roster, or a course site's export.
+
+use std::path::Path;
+
+use super::InputError;
+use super::person::Person;
+use super::sheet::{Row, Sheet, heading};
+
+const NAME: &[&str] = &["name", "fullname", "student", "studentname", "displayname", "rosteridentifier"];
+const FIRST_NAME: &[&str] = &["firstname", "givenname", "first", "forename"];
+const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
+const ID: &[&str] = &["sisuserid", "studentid", "idnumber", "studentnumber", "studentno", "userid", "id"];
+const LOGIN: &[&str] =
+    &["githubusername", "sisloginid", "login", "loginid", "username", "user", "netid", "github", "author", "folder"];
+const EMAIL: &[&str] = &["email", "emailaddress", "mail"];
+const SUBMITTED: &[&str] = &["submitted", "submittedat", "submissiontimestamp", "lastmodifiedsubmission"];
+const OTHER: &[&str] = &["identifier", "section", "grade", "canvasid"];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Site {
+    Canvas,
+    Moodle,
+}
+
+pub struct Roster {
+    pub(super) sheet: Sheet,
+    pub(super) site: Option<Site>,
+    /// Each with its row in the sheet.
+    pub(super) people: Vec<(usize, Person)>,
+}
+
+impl Roster {
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let headings = [NAME, FIRST_NAME, LAST_NAME, ID, LOGIN, EMAIL, SUBMITTED, OTHER].concat();
+        let sheet = Sheet::read(path, |heading| headings.contains(&heading))?;
+        let [name, first, last, id, login, email, submitted] =
+            [NAME, FIRST_NAME, LAST_NAME, ID, LOGIN, EMAIL, SUBMITTED].map(|headings| sheet.column(headings));
+        let site = site_of(&sheet);
+        // Moodle translates its headings, but the name always follows the identifier.
+        let name = name.or((site == Some(Site::Moodle)).then_some(1));
+        if [name, first, last, id, login, email].iter().all(Option::is_none) {
+            return Err(InputError::new(
+                path,
+                "no header row names the students. Add one with any of: name, id, login, email",
+            ));
+        }
+        let site_column = match site {
+            Some(Site::Canvas) => sheet.column(&["id"]),
+            Some(Site::Moodle) => sheet.column(&["identifier"]).or(Some(0)),
+            None => sheet.column(&["canvasid"]),
+        };
+        let person = |row: &Row| {
+            let cell = |column: Option<usize>| {
+                Some(row.cell(column?)).filter(|cell| !cell.is_empty() && *cell != "-").map(str::to_owned)
+            };
+            let parts = [cell(first), cell(last)].into_iter().flatten().collect::<Vec<_>>().join(" ");
+            let person = Person {
+                name: cell(name).filter(|_| first.is_none() || last.is_none() || parts.is_empty()).unwrap_or(parts),
+                site_id: cell(site_column).and_then(|cell| trailing_number(&cell)),
+                id: cell(id.filter(|id| Some(*id) != site_column)),
+                login: cell(login),
+                email: cell(email),
+                submitted: cell(submitted),
+            };
+            // Canvas has rows of points and of posting policy, and any roster may repeat its header.
+            let is_student = if site.is_some() {
+                person.site_id.is_some()
+            } else {
+                heading(row.cell(0)) != heading(&sheet.header[0]) || row.cell(0).is_empty()
+            };
+            Some(person).filter(|person| is_student && !label(person).is_empty())
+        };
+        let mut people: Vec<_> =
+            sheet.rows.iter().enumerate().filter_map(|(index, row)| Some((index, person(row)?))).collect();
+        // A student in two sections is listed twice.
+        let mut seen = std::collections::BTreeSet::new();
+        people.retain(|(_, Person { name, site_id, id, login, email, .. })| {
+            let handles = [site_id, id, login, email].map(Clone::clone);
+            handles.iter().all(Option::is_none) || seen.insert((name.clone(), handles))
+        });
+        if people.is_empty() {
+            return Err(InputError::new(path, "it lists no students under its header"));
+        }
+        Ok(Self { sheet, site, people })
+    }
+
+    pub(super) fn persons(&self) -> Vec<&Person> {
+        self.people.iter().map(|(_, person)| person).collect()
+    }
+}
+
+/// What to call a student who is known only from a list.
+pub(super) fn label(person: &Person) -> String {
+    let name = Some(&person.name).filter(|name| !name.is_empty());
+    name.or(person.login.as_ref()).or(person.email.as_ref()).or(person.id.as_ref()).cloned().unwrap_or_default()
+}
+
+fn site_of(sheet: &Sheet) -> Option<Site> {
+    let starts_like_canvas =
+        matches!(sheet.column(&["student", "lastname"]), Some(0)) && matches!(sheet.column(&["id"]), Some(1 | 2));
+    let has_canvas_rows = sheet.column(&["sisloginid", "sisuserid"]).is_some()
+        || sheet.rows.iter().any(|row| row.cell(0).contains("Points Possible"));
+    let has_assignments =
+        sheet.header.iter().any(|cell| cell.trim_end().strip_suffix(')').and_then(trailing_number).is_some());
+    // "Participant 12", in any language. A login such as "ada12" has no capital, and no columns beside it for a grade.
+    let is_participant = |row: &Row| {
+        row.cell(0).starts_with(|first: char| first.is_alphabetic() && !first.is_lowercase())
+            && trailing_number(row.cell(0)).is_some()
+    };
+    let is_worksheet = sheet.column(&["identifier"]).is_some()
+        || sheet.header.len() >= 8 && sheet.column(&[NAME, ID, LOGIN].concat()) != Some(0);
+    if starts_like_canvas && sheet.column(&["section"]).is_some() && (has_canvas_rows || has_assignments) {
+        Some(Site::Canvas)
+    } else {
+        (is_worksheet && !sheet.rows.is_empty() && sheet.rows.iter().all(is_participant)).then_some(Site::Moodle)
+    }
+}
+
+fn trailing_number(text: &str) -> Option<String> {
+    let start = text.trim_end_matches(|letter: char| letter.is_ascii_digit()).len();
+    Some(text[start..].to_owned()).filter(|number| !number.is_empty())
+}

@@ -1,0 +1,143 @@
+//! Ranks look-alike pairs. It is evidence for a person to read, never a penalty.
+//!
+//! Two files are alike by the share of their fingerprints that they have in common. A fingerprint weighs less the
+//! more students have it, and nothing if the starter or most of the class has it.
+
+mod fingerprint;
+pub mod show;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use serde::Serialize;
+
+use super::intake::Handed;
+use crate::judge::{self, parallel};
+use fingerprint::Prints;
+
+/// A pair must share this much beyond chance: as if each file had this many more rare fingerprints of its own.
+const BENEFIT_OF_DOUBT: f64 = 12.0;
+/// Up to this many students can share something without its being common, however small the class.
+const SMALL_GROUP: usize = 5;
+
+#[derive(Debug, Serialize)]
+pub struct Pair {
+    pub problem: String,
+    /// From 0 to 1.
+    pub similarity: f64,
+    pub files: [Side; 2],
+}
+
+#[derive(Debug, Serialize)]
+pub struct Side {
+    pub author: String,
+    pub path: String,
+    /// The lines that hold what the two share.
+    pub lines: BTreeSet<usize>,
+    #[serde(skip)]
+    pub source: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cutoff {
+    pub similarity: f64,
+    pub pairs: usize,
+}
+
+impl Default for Cutoff {
+    fn default() -> Self {
+        Self { similarity: 0.3, pairs: 50 }
+    }
+}
+
+/// The most alike first. Only files for one problem, from two students, are compared.
+pub fn pairs(handed: &[Handed], cutoff: Cutoff, jobs: usize) -> Vec<Pair> {
+    let mut by_problem: BTreeMap<&str, Vec<&Handed>> = BTreeMap::new();
+    handed.iter().for_each(|file| by_problem.entry(file.assignment.entry.slug()).or_default().push(file));
+    let mut pairs: Vec<_> = by_problem.values().flat_map(|files| Index::new(files, jobs).pairs(cutoff)).collect();
+    pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+    pairs.truncate(cutoff.pairs);
+    pairs
+}
+
+struct Index<'a> {
+    files: &'a [&'a Handed<'a>],
+    prints: Vec<Prints>,
+    /// For each fingerprint that counts: its weight, and the files that have it, in order.
+    holders: HashMap<u64, (f64, Vec<usize>)>,
+    rarest: f64,
+}
+
+impl<'a> Index<'a> {
+    fn new(files: &'a [&'a Handed<'a>], jobs: usize) -> Self {
+        let prints = parallel::map(jobs, files, |file| Prints::of(&file.assignment.submission.source.text));
+        let starter = files[0]
+            .assignment
+            .entry
+            .problem()
+            .map(|problem| Prints::of(&judge::starter(&problem)))
+            .unwrap_or_default();
+        let mut holders: HashMap<u64, (f64, Vec<usize>)> = HashMap::new();
+        for (index, prints) in prints.iter().enumerate() {
+            prints
+                .hashes()
+                .filter(|hash| !starter.has(*hash))
+                .for_each(|hash| holders.entry(hash).or_default().1.push(index));
+        }
+        let students = |indices: &mut dyn Iterator<Item = usize>| {
+            indices.map(|index| files[index].sender).collect::<BTreeSet<_>>().len()
+        };
+        let class = students(&mut (0..files.len()));
+        let weigh = |sharing: usize| ((class + 2) as f64 / sharing.max(2) as f64).ln();
+        holders.retain(|_, (weight, indices)| {
+            let sharing = students(&mut indices.iter().copied());
+            *weight = weigh(sharing);
+            sharing <= (class / 2).max(SMALL_GROUP)
+        });
+        Self { files, prints, holders, rarest: weigh(2) }
+    }
+
+    fn pairs(&self, cutoff: Cutoff) -> Vec<Pair> {
+        let held = |index: usize| self.prints[index].hashes().filter_map(|hash| self.holders.get(&hash));
+        let totals: Vec<f64> = (0..self.files.len()).map(|index| held(index).map(|(weight, _)| weight).sum()).collect();
+        let mut ranked = Vec::new();
+        for first in 0..self.files.len() {
+            let mut shared = vec![0.0; first];
+            for (weight, indices) in held(first) {
+                indices.iter().take_while(|second| **second < first).for_each(|second| shared[*second] += weight);
+            }
+            for (second, shared) in shared
+                .into_iter()
+                .enumerate()
+                .filter(|(second, _)| self.files[*second].sender != self.files[first].sender)
+            {
+                let similarity = 2.0 * shared / (totals[first] + totals[second] + BENEFIT_OF_DOUBT * self.rarest);
+                ranked.extend((similarity >= cutoff.similarity && shared > 0.0).then_some((similarity, second, first)));
+            }
+            // Trimmed as it grows, so that a class of near copies does not fill memory.
+            if ranked.len() > cutoff.pairs.saturating_mul(2).max(100_000) || first + 1 == self.files.len() {
+                ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+                ranked.truncate(cutoff.pairs);
+            }
+        }
+        ranked.into_iter().map(|(similarity, first, second)| self.pair(similarity, first, second)).collect()
+    }
+
+    fn pair(&self, similarity: f64, first: usize, second: usize) -> Pair {
+        let side = |own: usize, other: usize| {
+            let submission = &self.files[own].assignment.submission;
+            let lines = self.prints[own].lines(|hash| self.prints[other].has(hash) && self.holders.contains_key(&hash));
+            Side {
+                author: submission.author.clone(),
+                path: submission.source.path.clone(),
+                lines,
+                source: submission.source.text.clone(),
+            }
+        };
+        let problem = self.files[first].assignment.entry.slug().into();
+        Pair {
+            problem,
+            similarity: (similarity * 1000.0).round() / 1000.0,
+            files: [side(first, second), side(second, first)],
+        }
+    }
+}
