@@ -49,7 +49,7 @@ pub struct HistoryArguments {
     source: Option<i64>,
     /// How many attempts to list [default: 20, or all as JSON]
     #[arg(long, short = 'n', value_name = "N")]
-    limit: Option<u32>,
+    limit: Option<usize>,
 }
 
 #[derive(clap::Args)]
@@ -84,12 +84,9 @@ pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Ex
         } else {
             format!("Kept {shown}, which you had already begun")
         });
-        text += &format!(
-            "\n  {} show {slug}\n  {} test {} --watch\n",
-            context.program(),
-            context.program(),
-            context.path_word(&file)
-        );
+        // The problem's name finds the file only as long as the author stays the same.
+        let target = if context.shared.author.is_some() { context.path_word(&file) } else { slug.clone() };
+        text += &format!("\n  {0} show {slug}\n  {0} test {target} --watch\n", context.program());
         files.push(json!({ "problem": problem.slug, "path": shown, "created": is_new }));
     }
     if let Err(error) = editor::refresh(&workspace, &student.name) {
@@ -131,17 +128,16 @@ pub fn history(context: &Context, arguments: &HistoryArguments) -> anyhow::Resul
     }
     let problem = arguments.problem.as_deref().map(|name| workspace.catalog().find(name)).transpose()?;
     let student = context.student(&workspace)?;
-    let filter = Filter {
-        author: (!student.is_guess).then_some(&student.name),
-        problem: problem.map(|entry| entry.slug()),
-        limit: arguments.limit.or((!context.is_json()).then_some(20)),
-    };
-    let attempts = store.map(|store| store.attempts(filter)).transpose()?.unwrap_or_default();
+    let mut attempts = store.map(|store| store.attempts(Filter::default())).transpose()?.unwrap_or_default();
+    let authors: Vec<_> = attempts.iter().map(|attempt| attempt.author.clone()).collect();
+    let is_own = student.among(authors.iter().map(String::as_str));
+    attempts.retain(|attempt| is_own(&attempt.author) && problem.is_none_or(|entry| entry.slug() == attempt.problem));
+    attempts.truncate(arguments.limit.unwrap_or(if context.is_json() { usize::MAX } else { 20 }));
     context.output(&json!({ "attempts": attempts }), |style| match attempts.is_empty() {
-        true => "No attempts yet. Each run of `gauntlet test` is recorded here.\n".into(),
+        true => style.wrap("", "No attempts yet. Each run of `gauntlet test` is recorded here."),
         false => {
-            summary::attempts(style, &attempts, true)
-                + "\n`gauntlet history --source NUMBER` prints an attempt's code.\n"
+            let footer = style.wrap("", "`gauntlet history --source NUMBER` prints an attempt's code.");
+            format!("{}\n{footer}", summary::attempts(style, &attempts, true))
         }
     })?;
     Ok(Exit::Done)

@@ -69,6 +69,10 @@ pub fn list(context: &Context, arguments: &ListArguments) -> anyhow::Result<Exit
     let earned = score::total(listed.iter().filter_map(|row| row.standing.best_score));
     let possible = score::total(listed.iter().map(|row| row.card.points.into()));
     context.output(&serde_json::json!({ "problems": listed, "score": earned, "max_score": possible }), |style| {
+        if entries.is_empty() {
+            let folder = style::line(&workspace.root().join("problems").to_string_lossy());
+            return format!("There are no problems in {folder}. `gauntlet init` writes the bundled ones here.\n");
+        }
         if listed.is_empty() {
             let tags: Vec<_> = problems.iter().flat_map(|problem| &problem.tags).map(String::as_str).collect();
             let typo = arguments

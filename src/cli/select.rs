@@ -15,6 +15,8 @@ use crate::workspace::{Assignment, Workspace};
 pub struct Selection<'a> {
     pub assignments: Vec<(PathBuf, Assignment<'a>)>,
     pub unmatched: Vec<Unmatched>,
+    /// The user has no files, so the samples stand in.
+    pub is_samples: bool,
 }
 
 impl<'a> Selection<'a> {
@@ -57,6 +59,11 @@ impl<'a> Selection<'a> {
         Self::new(context, workspace, &[file.to_string_lossy().into_owned()], problem)
     }
 
+    /// The file that was saved last.
+    pub fn latest(&self) -> Option<&(PathBuf, Assignment<'a>)> {
+        self.assignments.iter().max_by_key(|(file, _)| file.metadata().and_then(|file| file.modified()).ok())
+    }
+
     fn add(&mut self, workspace: &'a Workspace, candidate: &Candidate, forced: Option<&'a Entry>) {
         match workspace.assign(candidate, forced) {
             Ok(_) if self.assignments.iter().any(|(file, _)| *file == candidate.file) => {}
@@ -87,6 +94,7 @@ impl<'a> Selection<'a> {
             own.unmatched.retain(|file| fold(&file.path).contains(&fold(problem.slug())));
         }
         if !(own.assignments.is_empty() && own.unmatched.is_empty()) {
+            self.is_samples = !has_own;
             self.assignments.extend(own.assignments);
             self.unmatched.extend(own.unmatched);
             return Ok(());

@@ -1,6 +1,6 @@
 //! `gauntlet test`
 
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context as _, bail};
@@ -73,7 +73,15 @@ struct FileGrowth {
 
 pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     let workspace = context.workspace()?;
-    let selection = Selection::new(context, &workspace, &arguments.targets, arguments.problem.as_deref())?;
+    let mut selection = Selection::new(context, &workspace, &arguments.targets, arguments.problem.as_deref())?;
+    if selection.is_samples {
+        context.console.warn("these are the samples, since you have no solution yet. Begin one with `gauntlet start`");
+    }
+    // An input fits one problem: the one being worked on.
+    if arguments.input.is_some() && arguments.targets.is_empty() {
+        let slug = selection.latest().map(|(_, assignment)| assignment.entry.slug());
+        selection.assignments.retain(|(_, assignment)| Some(assignment.entry.slug()) == slug);
+    }
     let tester = Tester { context, arguments, input: arguments.input.as_deref().map(read_input).transpose()? };
     if arguments.watch && !selection.assignments.is_empty() {
         return watch::run(&tester, &selection);
@@ -84,6 +92,9 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
 fn read_input(argument: &str) -> anyhow::Result<String> {
     if argument != "-" {
         return Ok(argument.into());
+    }
+    if std::io::stdin().is_terminal() {
+        eprintln!("Paste the input, then press Ctrl-D on a line of its own.");
     }
     let mut bytes = Vec::new();
     std::io::stdin().take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes).context("cannot read the input from stdin")?;

@@ -22,6 +22,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(15);
 const RESCAN_EVERY: Duration = Duration::from_secs(1);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 const CONTROL_C: u8 = 3;
+const CONTROL_D: u8 = 4;
 
 enum Event {
     Saved(PathBuf),
@@ -46,9 +47,10 @@ impl Run<'_> {
 
 pub fn run(tester: &Tester, selection: &Selection) -> anyhow::Result<Exit> {
     let mut saves = Saves::default();
-    let files = selection.assignments.iter().filter(|(file, assignment)| saves.add(file, &assignment.entry.folder));
-    let latest = files.map(|(file, _)| file).max_by_key(|file| file.metadata().and_then(|file| file.modified()).ok());
-    let mut current = latest.cloned().unwrap_or_default();
+    for (file, assignment) in &selection.assignments {
+        saves.add(file, &assignment.entry.folder);
+    }
+    let mut current = selection.latest().map(|(file, _)| file.clone()).unwrap_or_default();
     let (_terminal, keys, session) = (KeyMode::enter(), read_keys(), Cancel::default());
     let (mut waiting, mut scanned) = (VecDeque::from([current.clone()]), Instant::now());
     thread::scope(|scope| {
@@ -101,7 +103,7 @@ fn next_events(keys: &Receiver<u8>, saves: &mut Saves, scanned: &mut Instant) ->
     events.extend(match key.map(|key| key.to_ascii_lowercase()) {
         Ok(b'h') => Some(Event::Hint),
         Ok(b'r') => Some(Event::Rerun),
-        Ok(b'q' | CONTROL_C) => Some(Event::Quit),
+        Ok(b'q' | CONTROL_C | CONTROL_D) => Some(Event::Quit),
         _ => None,
     });
     if scanned.elapsed() > RESCAN_EVERY {

@@ -35,6 +35,15 @@ fn attempts_are_listed_newest_first_and_keep_their_source() {
 }
 
 #[test]
+fn the_samples_stand_in_for_a_newcomer_but_are_not_their_history() {
+    let workspace = Workspace::double();
+    workspace.write("submissions/sample-solver/double.rs", double("n * 2"));
+    assert_has(&workspace.run(&["test", "double"]).exits(0).stderr, &["these are the samples"]);
+    assert_eq!(verdicts(&workspace), json!([]));
+    assert_eq!(column(&workspace, &["list"], "problems", "solved"), json!([false]));
+}
+
+#[test]
 fn the_list_keeps_the_best_score_and_filters() {
     let workspace = Workspace::with_problem("double", &format!("tags = ['two-fold']\ndifficulty = 'easy'\n{DOUBLE}"));
     workspace.problem("other", &format!("tags = ['rest']\ndifficulty = 'hard'\n{}", DOUBLE.replace("double", "other")));

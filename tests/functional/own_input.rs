@@ -4,7 +4,7 @@ use std::fs::File;
 
 use serde_json::json;
 
-use crate::support::{Outcome, Workspace, assert_has};
+use crate::support::{DOUBLE, Outcome, Workspace, assert_has, double};
 
 const SCALE: &str = r#"title = "Scale"
 signature = "fn scale(xs: Vec<i32>, k: i32) -> i32"
@@ -45,6 +45,16 @@ fn input_is_read_as_practice_sites_print_it() {
     let pasted = File::open(workspace.write("pasted.txt", "\u{feff}[5,-1]\r\n3\r\n")).unwrap();
     assert_read(Outcome::of(workspace.command(&["test", "--format=json", "--input", "-"]).stdin(pasted)));
     assert_eq!(workspace.run(&["history", "--format=json"]).json()["attempts"], json!([]));
+}
+
+#[test]
+fn input_is_for_the_problem_that_was_worked_on_last() {
+    let workspace = workspace();
+    workspace.problem("double", DOUBLE);
+    let earlier = File::open(workspace.write("submissions/ada/double.rs", double("n * 2"))).unwrap();
+    earlier.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let result = workspace.run(&["test", "--format=json", "--input", "xs = [1], k = 1"]).exits(0).only_result();
+    assert_eq!(result.problem, "scale");
 }
 
 #[test]
