@@ -5,7 +5,7 @@
 //! too, and must begin to fail on the tests in the same way and at the same size.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,11 +26,14 @@ use crate::sandbox::Cancel;
 /// Each input that ends its process costs a new one, and a hang costs far more.
 const MAX_DEATHS: usize = 3;
 const MIN_SHARED_FAILURES: usize = 5;
-/// Of the inputs that either one fails, the share on which they must agree.
-const MIN_AGREEMENT: f64 = 0.9;
+/// Of the inputs that either one fails, the share on which they must give the same wrong answer.
+/// Rewrites that break ties differently agree on most; no unrelated bug that was tried agreed on half.
+const MIN_AGREEMENT: f64 = 2.0 / 3.0;
 /// A test is slow once it takes this part of the time limit.
 const SLOW_SHARE: u32 = 20;
 const MAX_SIZE_RATIO: usize = 3;
+/// Few methods are slow on an input this small. On a larger one, all that are quadratic look alike.
+const MAX_TELLING_SIZE: usize = 1000;
 
 const RIGHT: u64 = 0;
 
@@ -59,7 +62,7 @@ pub fn diagnose(
     if result.verdict == Verdict::Accepted || problem.mistakes.iter().all(|mistake| mistake.message.is_none()) {
         return Ok(None);
     }
-    let small = match on_small_inputs(judge, problem, program, &cancel.part(Some(patience))) {
+    let small = match on_small_inputs(judge, problem, program, patience, cancel) {
         Ok(Some(small)) => small,
         other => return other.map(|_| None),
     };
@@ -91,6 +94,7 @@ fn on_small_inputs(
     judge: &Judge,
     problem: &Problem,
     program: &Program,
+    mut patience: Duration,
     cancel: &Cancel,
 ) -> Result<Option<Vec<u64>>, Fault> {
     let mut arena = Arena::new(judge, problem, 0, cancel)?;
@@ -100,7 +104,10 @@ fn on_small_inputs(
         let batch = arena.batch(index)?;
         let mut rest: &[_] = &batch.iter().collect::<Vec<_>>();
         while !rest.is_empty() {
+            // Only the program's own time counts. Running out is a cancellation, so that it is not remembered.
+            let started = Instant::now();
             let outcomes = arena.advance(&mut suspect, rest)?;
+            patience = patience.checked_sub(started.elapsed()).ok_or(Fault::Cancelled)?;
             rest = &rest[outcomes.len()..];
             deaths += usize::from(!rest.is_empty());
             if deaths > MAX_DEATHS {
@@ -140,13 +147,13 @@ fn study(
     cancel: &Cancel,
 ) -> Result<Option<Behaviour>, Fault> {
     let Ok(program) = judge.build(problem, &mistake.source, cancel)? else { return Ok(None) };
-    let Some(small) = on_small_inputs(judge, problem, &program, cancel)? else { return Ok(None) };
+    let Some(small) = on_small_inputs(judge, problem, &program, Duration::MAX, cancel)? else { return Ok(None) };
     if small.iter().any(|mark| *mark != RIGHT) {
         return Ok(Some(Behaviour { small, large: None }));
     }
     if mistake.verdict == Verdict::TimeLimit {
         let mut runner = Runner::new(&program, problem.limits, cancel)?;
-        for case in &suite.cases {
+        for case in suite.cases.iter().filter(|case| case.size <= MAX_TELLING_SIZE) {
             if runner.shared(&[&case.input], problem.limits.time() / SLOW_SHARE)?[0].verdict == Verdict::TimeLimit {
                 return Ok(Some(Behaviour { small, large: Some(Large::SlowFrom { size: case.size }) }));
             }
