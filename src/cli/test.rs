@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::select::Selection;
 use super::{Context, Exit, watch};
-use crate::judge::{Event, Job, Judge, Options, Search, no_counterexamples};
+use crate::judge::{Event, Job, Judge, Options, Search, no_counterexamples, unsearchable};
 use crate::model::report::{Report, SubmissionResult};
 use crate::model::verdict::Verdict;
 use crate::model::{names, notation};
@@ -86,7 +86,13 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     if arguments.watch && !selection.assignments.is_empty() {
         return watch::run(&tester, &selection);
     }
-    tester.test(&workspace, selection, &Cancel::default())
+    let Report { results, unmatched, .. } = tester.test(&workspace, selection, &Cancel::default())?;
+    let exits = results.iter().map(|result| match result.verdict {
+        Verdict::Accepted => Exit::Done,
+        Verdict::JudgeError => Exit::Broken,
+        _ => Exit::Failed,
+    });
+    Ok(exits.chain(unmatched.first().map(|_| Exit::BadInput)).max().unwrap_or(Exit::Done))
 }
 
 fn read_input(argument: &str) -> anyhow::Result<String> {
@@ -114,7 +120,7 @@ pub struct Tester<'a> {
 }
 
 impl Tester<'_> {
-    pub fn test(&self, workspace: &Workspace, selection: Selection, cancel: &Cancel) -> anyhow::Result<Exit> {
+    pub fn test(&self, workspace: &Workspace, selection: Selection, cancel: &Cancel) -> anyhow::Result<Report> {
         let (context, judge) = (self.context, self.context.own_judge()?);
         let mut output =
             Output { report: Report::new(Vec::new(), selection.unmatched), clock: None, growth: Vec::new() };
@@ -126,22 +132,16 @@ impl Tester<'_> {
             };
             match result.filter(|_| !cancel.is_cancelled()) {
                 Some(result) => output.report.results.push(result),
-                None => return Ok(Exit::Done),
+                None => return Ok(output.report),
             }
         }
         if context.is_json() {
             context.console.json(&output)?;
         }
-        let Report { results, unmatched, .. } = output.report;
-        unmatched.iter().for_each(|file| {
-            context.console.error(&style::line(&format!("cannot judge {}: {}", file.path, file.reason)))
-        });
-        let exits = results.iter().map(|result| match result.verdict {
-            Verdict::Accepted => Exit::Done,
-            Verdict::JudgeError => Exit::Broken,
-            _ => Exit::Failed,
-        });
-        Ok(exits.chain(unmatched.first().map(|_| Exit::BadInput)).max().unwrap_or(Exit::Done))
+        for file in &output.report.unmatched {
+            context.console.error(&style::line(&format!("cannot judge {}: {}", file.path, file.reason)));
+        }
+        Ok(output.report)
     }
 
     /// Text is printed as it comes, so that the verdict does not wait for the advice.
@@ -183,6 +183,8 @@ impl Tester<'_> {
                 drop(waiting);
                 self.say(|style| format!("\n{}", growth_chart::chart(style, &growth)))?;
                 output.growth.push(FileGrowth { path: result.path.clone(), growth });
+            } else if result.verdict == Verdict::TimeLimit && unsearchable(&job.problem).is_none() {
+                self.say(|style| style.wrap("", "\nAdd --growth to see how its time grows beside the reference's."))?;
             }
         }
         match clock {

@@ -138,12 +138,15 @@ fn test_file(tester: &Tester, file: &Path, cancel: &Cancel) -> anyhow::Result<()
             cancel,
         )
     });
+    // On a short screen the verdict has scrolled away by now.
+    let style = console.style();
+    let verdict =
+        tested.as_ref().ok().and_then(|report| report.results.first()).map(|result| style.verdict(result.verdict));
     report(tester, tested)?;
     if !context.is_json() && !cancel.is_cancelled() {
-        console.print(&format!(
-            "\n{}\n",
-            console.style().paint(Tone::Faint, "Watching for saves · h hint · r rerun · q quit")
-        ))?;
+        let keys = style.paint(Tone::Faint, "Watching for saves · h hint · r rerun · q quit");
+        let footer = verdict.map(|verdict| format!("{verdict} · ")).unwrap_or_default() + &keys;
+        console.print(&format!("\n{}", style.wrap("", &footer)))?;
     }
     Ok(())
 }
@@ -154,7 +157,9 @@ fn show_hint(tester: &Tester, file: &Path) -> anyhow::Result<()> {
         Selection::of_file(context, &workspace, file, tester.arguments.problem.as_deref())?.assignments
     {
         let problem = assignment.entry.problem()?;
-        let help = progress::next_hint(workspace.root(), &context.student(&workspace)?, &problem)?;
+        let mut help = progress::next_hint(workspace.root(), &context.student(&workspace)?, &problem)?;
+        // Someone who solves a problem again asks for a nudge, not for the whole answer.
+        help.editorial = help.editorial.filter(|_| help.hints.len() == help.hint_count);
         context.output(&help, |style| {
             format!("\n{}", summary::help(style, &help, help.hints.len().saturating_sub(1), &problem.slug))
         })?;

@@ -48,8 +48,10 @@ impl Drop for Watcher {
 }
 
 fn workspace(body: &str) -> Workspace {
-    let workspace =
-        Workspace::with_problem("double", &format!("hints = ['Add it.']\n{DOUBLE}[limits]\ntime_ms = 600000"));
+    let workspace = Workspace::with_problem(
+        "double",
+        &format!("hints = ['Add it.', 'Twice.']\neditorial = 'Spoiler'\n{DOUBLE}[limits]\ntime_ms = 600000"),
+    );
     workspace.submit("double", double(body));
     workspace
 }
@@ -99,7 +101,7 @@ fn keys_give_a_hint_and_a_rerun() {
     watcher.press("h");
     watcher.wait_for("Add it.");
     watcher.press("r");
-    watcher.wait_for("Accepted");
+    assert_lacks(&watcher.wait_for("Accepted · Watching"), &["Twice.", "Spoiler"]);
 }
 
 #[test]
