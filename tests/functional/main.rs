@@ -4,6 +4,7 @@ mod answers;
 mod bundled;
 mod cache;
 mod counterexamples;
+mod diagnosis;
 mod generated;
 mod growth;
 mod harden;

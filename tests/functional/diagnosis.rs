@@ -1,0 +1,55 @@
+//! How often a wrong solution is given the right mistake, and that none is given a wrong one.
+//!
+//! A fixture is named `<mistake>.<style>.rs`, after a file in the problem's `mistakes/`, or `none.<bug>.rs`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Verdict, Workspace};
+
+/// A diagnosis gives up when the machine is too busy. Asking again reuses the verdict.
+const TRIES: usize = 3;
+
+fn message_of(workspace: &Workspace, slug: &str, mistake: &str) -> Option<String> {
+    let manifest = fs::read_to_string(workspace.root.join(format!("problems/{slug}/problem.toml"))).unwrap();
+    let manifest: toml::Table = manifest.parse().unwrap();
+    let file = format!("mistakes/{mistake}.rs");
+    let listed = manifest["mistakes"].as_array().unwrap().iter().find(|listed| listed["file"].as_str() == Some(&file));
+    assert_eq!(listed.is_none(), mistake == "none", "{file}");
+    listed.map(|listed| listed["message"].as_str().unwrap().to_owned())
+}
+
+fn assert_diagnoses(slug: &str, least_hits: usize) {
+    let workspace = Workspace::new();
+    workspace.run(&["init"]).exits(0);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/diagnosis").join(slug);
+    let (mut hits, mut misses, mut false_alarms) = (0, Vec::new(), Vec::new());
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        let wanted = message_of(&workspace, slug, name.split('.').next().unwrap());
+        workspace.write(&name, fs::read(entry.path()).unwrap());
+        let given = (0..if wanted.is_some() { TRIES } else { 1 }).find_map(|_| {
+            let result = workspace.run(&["test", &name, "--format=json"]).exits(1).only_result();
+            assert_ne!(result.verdict, Verdict::CompileError, "{name}: {:?}", result.message);
+            result.diagnosis
+        });
+        match given {
+            Some(_) if given == wanted => hits += 1,
+            Some(given) => false_alarms.push(format!("{name}: {given}")),
+            None => misses.extend(wanted.map(|_| name)),
+        }
+    }
+    println!("{slug}: {hits} hits, missed {misses:?}");
+    assert_eq!(false_alarms, [""; 0]);
+    assert!(hits >= least_hits, "{hits} hits, missed {misses:?}");
+}
+
+#[test]
+fn wrong_dungeon_solutions_get_their_own_mistake_or_none() {
+    assert_diagnoses("dungeon-game", 12);
+}
+
+#[test]
+fn wrong_armor_solutions_get_their_own_mistake_or_none() {
+    assert_diagnoses("beat-the-game", 8);
+}
