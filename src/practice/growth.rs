@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::cases::Plan;
 use crate::judge::{Fault, Job, Judge, Made, Runner, Supply, unsearchable};
 use crate::model::interface::Part;
+use crate::model::range::Range;
 use crate::model::report::Usage;
 use crate::model::value::size_of_all;
 use crate::model::verdict::Verdict;
@@ -102,12 +103,15 @@ fn ladder(judge: &Judge, problem: &Problem, cancel: &Cancel) -> Result<Vec<(usiz
             Some(number) => number,
             None => size_of_all(&made.input),
         };
+    // A generator's largest block often has a single size, but it must work for every size below that too.
+    let largest = problem.widest_size().and_then(Range::constant).map(|sizes| sizes.ints().1);
+    let sizes: Option<Range> = largest.and_then(|largest| format!("1..={largest}").parse().ok());
     let (mut ladder, mut stalls): (Vec<(usize, Vec<u8>)>, _) = (Vec::new(), 0);
     for doubling in 1..usize::BITS {
         let mut drawn = None;
         for attempt in 0..10 {
             drawn = supply
-                .draw(&[Plan::for_size(1 << doubling, attempt)], &problem.constraints, problem.widest_size())?
+                .draw(&[Plan::for_size(1 << doubling, attempt)], &problem.constraints, sizes.as_ref())?
                 .pop()
                 .and_then(Result::ok);
             if drawn.is_some() {
@@ -166,10 +170,10 @@ fn conclude(points: Vec<Point>, least_power: f64) -> Growth {
     let (own, reference) = (slope(|point| point.submission.time_ms), slope(|point| point.reference.time_ms));
     let (excess, ratio) =
         (own - reference.max(least_power), last.submission.time_ms / last.reference.time_ms.max(1e-4));
+    let (more, digits) = (if last.timed_out { " or more" } else { "" }, usize::from(ratio < 10.0));
     let figures = format!(
-        "time goes with size to the power {0}{own:.2}, and the reference's to the power {reference:.2}; \
-         at the largest size it takes {0}{ratio:.1} times as long",
-        if last.timed_out { "at least " } else { "" }
+        "time goes with size to the power {own:.2}{more}, and the reference's to the power {reference:.2}; \
+         at the largest size it takes {ratio:.digits$} times as long{more}"
     );
     let is_slower = ratio > CLEARLY_SLOWER;
     let (conclusion, reason) = match excess {

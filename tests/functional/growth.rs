@@ -25,6 +25,15 @@ fn a_quadratic_solution_is_told_from_a_linear_one() {
 }
 
 #[test]
+fn a_problems_own_generator_is_asked_for_growing_sizes() {
+    let workspace = Workspace::new();
+    workspace.run(&["init"]).exits(0);
+    workspace.submit("barge", std::fs::read(workspace.root.join("problems/level-barge/reference.rs")).unwrap());
+    let growth = &workspace.run(&["test", "--growth", "--format=json"]).exits(0).json()["growth"][0];
+    assert!(growth["points"].as_array().unwrap().len() > 5, "{growth}");
+}
+
+#[test]
 fn without_a_reference_it_cannot_tell() {
     let workspace = Workspace::double();
     workspace.submit("double", double("n * 2"));
