@@ -147,7 +147,10 @@ impl Tester<'_> {
     /// Text is printed as it comes, so that the verdict does not wait for the advice.
     fn say(&self, text: impl FnOnce(style::Style) -> String) -> anyhow::Result<()> {
         let console = self.context.console;
-        Ok(if self.context.is_json() { () } else { console.print(&text(console.style()))? })
+        if !self.context.is_json() {
+            console.print(&text(console.style()))?;
+        }
+        Ok(())
     }
 
     fn whole(
