@@ -27,6 +27,8 @@ mod render;
 mod sandbox;
 mod store;
 mod submission;
+#[cfg(feature = "web")]
+mod web;
 mod workspace;
 
 pub use model::report::{

@@ -97,7 +97,7 @@ impl Amendment {
                 reason: "changed while the search ran, and was left alone; run the command again",
             });
         }
-        Ok(write::replace(&path, &saved_like(&saved, &self.manifest(problem)?))?)
+        Ok(write::replace(&path, &text::saved_like(&saved, &self.manifest(problem)?))?)
     }
 }
 
@@ -115,17 +115,5 @@ fn append(array: &mut Array, item: Value) {
             array.set_trailing(&ending[line_end..]);
         }
         None => array.push_formatted(item.decorated(if array.is_empty() { "" } else { " " }, "")),
-    }
-}
-
-/// Text with the line ends, byte-order mark and encoding of an earlier version.
-fn saved_like(earlier: &[u8], text: &str) -> Vec<u8> {
-    let text = if earlier.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.to_owned() };
-    let marked = format!("\u{feff}{text}");
-    match earlier {
-        [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        [0xef, 0xbb, 0xbf, ..] => marked.into(),
-        _ => text.into(),
     }
 }

@@ -219,7 +219,7 @@ impl Hardener<'_> {
             self.in_parallel(survivors.len().max(1), worker)?.into_iter().unzip();
         let smallest = failures.into_iter().flatten().min_by_key(|(made, _)| made.bytes.len());
         let warning = smallest.map(|(made, failure)| {
-            let input = crate::render::values::input_text(&self.problem.signature().present_input(made.input));
+            let input = crate::model::notation::arguments_text(&self.problem.signature().present_input(made.input));
             format!(
                 "the reference fails on a valid input ({failure}): {input:.300}. Correct it, or tighten the constraints"
             )

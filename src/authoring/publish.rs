@@ -34,13 +34,8 @@ pub fn publish(judge: &Judge, problems: &[(&Entry, Arc<Problem>)], target: &Path
         for (name, source) in [("checker.rs", &problem.checker), ("starter.rs", &problem.starter)] {
             files.extend(source.as_ref().map(|source| (folder.join(name), source.text.clone().into())));
         }
-        let explanations = problem.examples().filter_map(|example| example.explanation.as_ref());
-        for image in [&problem.statement]
-            .into_iter()
-            .chain(&problem.hints)
-            .chain(explanations)
-            .flat_map(|text| markdown::local_images(text))
-        {
+
+        for image in problem.public_texts().flat_map(|text| markdown::local_images(text)) {
             files.extend(std::fs::read(entry.folder.join(&image)).ok().map(|bytes| (folder.join(&image), bytes)));
         }
     }

@@ -41,6 +41,9 @@ pub enum Command {
     History(practice::HistoryArguments),
     /// Show the time left in a practice test, or its score sheet
     Clock(practice::ClockArguments),
+    /// Open the practice page, in your browser and on this machine
+    #[cfg(feature = "web")]
+    Serve(super::serve::Arguments),
     /// Grade a class: submissions/, a folder, or a course site's download
     Grade(grade::Arguments),
     /// Rank look-alike pairs of submissions

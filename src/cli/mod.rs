@@ -11,6 +11,8 @@ mod init;
 mod practice;
 mod problems;
 mod select;
+#[cfg(feature = "web")]
+mod serve;
 mod test;
 mod watch;
 
@@ -52,6 +54,8 @@ fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::History(arguments) => practice::history(context, &arguments),
         Command::Clock(arguments) => practice::clock(context, &arguments),
         Command::Completions { shell } => Ok(context.console.print(&args::completions(shell)).map(|()| Exit::Done)?),
+        #[cfg(feature = "web")]
+        Command::Serve(arguments) => serve::run(context, &arguments),
         Command::Grade(arguments) => grade::run(context, &arguments),
         Command::Similar(arguments) => grade::similar(context, &arguments),
         Command::New(arguments) => authoring::new(context, &arguments),

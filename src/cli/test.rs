@@ -3,15 +3,15 @@
 use std::io::{IsTerminal, Read};
 use std::path::Path;
 
-use anyhow::{Context as _, bail};
+use anyhow::Context as _;
 use serde::Serialize;
 
 use super::select::Selection;
 use super::{Context, Exit, watch};
 use crate::judge::{Event, Job, Judge, Options, Search, no_counterexamples, unsearchable};
+use crate::model::names;
 use crate::model::report::{Report, SubmissionResult};
 use crate::model::verdict::Verdict;
-use crate::model::{names, notation};
 use crate::practice::clock::Sheet;
 use crate::practice::growth::{self, Growth};
 use crate::practice::{self, Attempted, growth_chart, summary};
@@ -245,29 +245,7 @@ impl Tester<'_> {
         cancel: &Cancel,
     ) -> anyhow::Result<Option<SubmissionResult>> {
         let job = assignment.job(Options::default())?;
-        let signature = job.problem.signature();
-        let input = match notation::parse_arguments(text).and_then(|written| signature.read_input(written)) {
-            Ok(input) => input,
-            Err(cause) => {
-                let example = job
-                    .problem
-                    .examples()
-                    .next()
-                    .map(|example| signature.present_input(example.input.clone()))
-                    .unwrap_or_default();
-                bail!(
-                    "cannot read the input: {cause}. Write it like --input {:.200}",
-                    style::shell_word(&crate::render::values::input_text(&example))
-                )
-            }
-        };
-        let result = match judge.try_input(&job, input, cancel)? {
-            Ok(result) => result,
-            Err(cause) => bail!(
-                "the input is not valid for {0}: {cause}. `gauntlet show {0}` lists the constraints",
-                job.problem.slug
-            ),
-        };
+        let result = judge.try_input(&job, text, cancel)?.map_err(anyhow::Error::msg)?;
         self.say(|style| advice::own_input(style, &result, &job.problem))?;
         Ok(Some(result))
     }

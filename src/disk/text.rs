@@ -78,6 +78,12 @@ pub fn decode_exactly(bytes: &[u8], legacy: Legacy) -> Result<(String, Saved), T
     Ok((encoding.decode_without_bom_handling(body).0.into_owned(), Saved { encoding, has_mark: marked.is_some() }))
 }
 
+/// Text with the line ends of an earlier version, and its encoding if that was one of Unicode's.
+pub fn saved_like(earlier: &[u8], text: &str) -> Vec<u8> {
+    let text = if earlier.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.to_owned() };
+    decode_exactly(earlier, Legacy::Refuse).map_or_else(|_| text.clone().into(), |(_, saved)| saved.encode(&text))
+}
+
 impl Saved {
     pub fn encode(self, text: &str) -> Vec<u8> {
         let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());

@@ -7,29 +7,37 @@ use super::supply::{Made, Supply};
 use super::{Case, Fault, Job, Judge};
 use crate::model::check::check;
 use crate::model::interface::Part;
+use crate::model::notation;
 use crate::model::report::SubmissionResult;
-use crate::model::value::Input;
 use crate::model::verdict::Verdict;
 use crate::model::wire;
 use crate::problem::Problem;
 use crate::sandbox::Cancel;
 
 impl Judge {
-    /// A result with one test and no score, or the rule that the input breaks.
-    pub fn try_input(
-        &self,
-        job: &Job,
-        input: Input,
-        cancel: &Cancel,
-    ) -> Result<Result<SubmissionResult, String>, Fault> {
+    /// A result with one test and no score, or what is wrong with the input.
+    pub fn try_input(&self, job: &Job, text: &str, cancel: &Cancel) -> Result<Result<SubmissionResult, String>, Fault> {
         let (problem, submission) = (&*job.problem, &job.submission);
-        let made = Made::new(input, problem);
+        let signature = problem.signature();
+        let made = match notation::parse_arguments(text).and_then(|written| signature.read_input(written)) {
+            Ok(input) => Made::new(input, problem),
+            Err(cause) => {
+                let example = problem.examples().next().map(|example| signature.present_input(example.input.clone()));
+                return Ok(Err(format!(
+                    "cannot read the input: {cause}. Write it like this: {:.200}",
+                    notation::arguments_text(&example.unwrap_or_default())
+                )));
+            }
+        };
         let objection = match check(&made.input, problem.signature(), &problem.constraints) {
             Ok(()) => Supply::new(self, problem, cancel)?.objections(&[&made.bytes])?.pop().flatten(),
             Err(cause) => Some(cause),
         };
         if let Some(objection) = objection {
-            return Ok(Err(objection));
+            return Ok(Err(format!(
+                "the input is not valid for {0}: {objection}. `gauntlet show {0}` lists the constraints",
+                problem.slug
+            )));
         }
         let blank = SubmissionResult::new(
             &submission.author,

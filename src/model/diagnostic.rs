@@ -15,16 +15,27 @@ pub struct Diagnostic {
     /// Byte ranges with their notes. The first is the fault itself.
     pub labels: Vec<(Range<usize>, Option<String>)>,
     pub help: Vec<String>,
+    /// The message repeats part of a hidden test.
+    pub quotes_hidden: bool,
 }
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>, span: Option<Range<usize>>, help: impl Into<String>) -> Self {
         let labels = span.into_iter().map(|span| (span, None)).collect();
-        Self { code: None, message: message.into(), labels, help: vec![help.into()] }
+        Self { code: None, message: message.into(), labels, help: vec![help.into()], quotes_hidden: false }
     }
 
     pub fn start(&self) -> Option<usize> {
         self.labels.first().map(|(span, _)| span.start)
+    }
+
+    /// The place and the cause, with nothing quoted.
+    pub fn summary(&self, path: &str, source: &str) -> String {
+        let line = self.start().map(|start| format!(":{}", line_of(source, start))).unwrap_or_default();
+        match self.quotes_hidden {
+            true => format!("{path}{line}: a hidden test is not valid; `gauntlet verify` says why"),
+            false => format!("{path}{line}: {} ({})", self.message, self.help.join("; ")),
+        }
     }
 
     pub fn render(&self, path: &str, source: &str) -> String {

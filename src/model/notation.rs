@@ -31,6 +31,11 @@ pub fn parse_arguments(text: &str) -> Result<Vec<(Option<String>, Value)>, Strin
     Ok(arguments)
 }
 
+/// An input as `parse_arguments` reads it.
+pub fn arguments_text(values: &[(String, Value)]) -> String {
+    values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
+}
+
 fn argument_name(scanner: &mut Scanner) -> Option<String> {
     let mut ahead = Scanner::new(scanner.rest());
     let quoted = ahead.eat("\"");

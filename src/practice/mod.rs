@@ -1,6 +1,8 @@
 //! A student's loop: start, test, ask for a hint, and see the progress made.
 
 pub mod clock;
+#[cfg(feature = "web")]
+pub mod draft;
 pub mod editor;
 pub mod growth;
 pub mod growth_chart;

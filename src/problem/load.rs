@@ -23,8 +23,8 @@ impl TryFrom<Files> for Problem {
         let (path, mut faults) = (files.shown(MANIFEST), Faults::default());
         let text = match files.read(MANIFEST) {
             Ok(Some(text)) => text.to_owned(),
-            Ok(None) => return Err(ProblemError(format!("error: {path} is missing; add it, or remove the folder"))),
-            Err(cause) => return Err(ProblemError(format!("error: {path}: {cause}"))),
+            Ok(None) => return Err(ProblemError::plain(format!("{path} is missing; add it, or remove the folder"))),
+            Err(cause) => return Err(ProblemError::plain(format!("{path}: {cause}"))),
         };
         let (document, syntax_errors) = DeTable::parse_recoverable(&text);
         // What follows a syntax error is guesswork, so only the first on each line is shown, and nothing else.
@@ -47,7 +47,9 @@ impl TryFrom<Files> for Problem {
                     faults.0.iter().take(MAX_FAULTS_SHOWN).map(|fault| fault.render(&path, &text)).collect();
                 let unshown = faults.0.len() - shown.len();
                 shown.extend((unshown > 0).then(|| format!("… and {}", names::count(unshown, "more error"))));
-                Err(ProblemError(shown.join("\n\n")))
+                let discreet: Vec<_> =
+                    faults.0.iter().take(MAX_FAULTS_SHOWN).map(|fault| fault.summary(&path, &text)).collect();
+                Err(ProblemError { full: shown.join("\n\n"), discreet: discreet.join("\n") })
             }
         }
     }

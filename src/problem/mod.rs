@@ -73,6 +73,14 @@ impl Problem {
         self.tests.iter().filter(|test| !test.hidden)
     }
 
+    /// The Markdown that any student may read.
+    pub fn public_texts(&self) -> impl Iterator<Item = &String> {
+        [&self.statement]
+            .into_iter()
+            .chain(&self.hints)
+            .chain(self.examples().filter_map(|example| example.explanation.as_ref()))
+    }
+
     /// The `size` of the block that asks the generator for the largest inputs.
     pub fn widest_size(&self) -> Option<&Range> {
         let sizes = self.generate.iter().filter_map(|block| block.size.as_ref());
@@ -125,5 +133,16 @@ pub struct Mistake {
 
 /// Every fault of a problem, each with its file, line and next step.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{0}")]
-pub struct ProblemError(String);
+#[error("{full}")]
+pub struct ProblemError {
+    full: String,
+    /// The same faults without quoting the file, and so without anything hidden.
+    #[cfg_attr(not(feature = "web"), expect(dead_code))]
+    pub discreet: String,
+}
+
+impl ProblemError {
+    fn plain(message: String) -> Self {
+        Self { full: format!("error: {message}"), discreet: message }
+    }
+}

@@ -31,8 +31,11 @@ impl TestReader<'_> {
             for (index, table) in root.tables(key).iter().enumerate() {
                 let name = table.text("name").unwrap_or_else(|| format!("{noun} {}", index + 1));
                 let group = self.group(table);
-                let Some(input) = self.input(table) else { continue };
-                let output = self.output(table, &input);
+                let faults_before = self.faults.0.len();
+                let input = self.input(table);
+                let output = input.as_ref().and_then(|input| self.output(table, input));
+                self.faults.0[faults_before..].iter_mut().for_each(|fault| fault.quotes_hidden = hidden);
+                let Some(input) = input else { continue };
                 let (explanation, line) = (table.text("explanation"), self.line(table));
                 tests.push(WrittenTest { name, group, hidden, input, output, explanation, line });
             }

@@ -1,8 +1,8 @@
 //! What follows a verdict: the smallest failing input, the diagnosis, or a run on the student's own input.
 
 use super::failure::{Detail, field};
+use super::markdown;
 use super::style::{self, Style, Tone};
-use super::{markdown, values};
 use crate::model::report::SubmissionResult;
 use crate::model::verdict::Verdict;
 use crate::problem::Problem;
@@ -20,7 +20,7 @@ pub fn render(style: Style, result: &SubmissionResult, problem: &Problem, rerun:
         text += &format!("\n{heading} ({})\n", found.verdict.label().to_lowercase());
         text += &Detail::from(found).render(style, Some(problem), verbose);
         // Never wrapped, so that it can be copied.
-        let input = style::shell_word(&style::json_line(&values::input_text(&found.input.named())));
+        let input = style::shell_word(&style::json_line(&crate::model::notation::arguments_text(&found.input.named())));
         text += &field(style, "rerun", [format!("{rerun} --input {input}")]);
     }
     if let Some(diagnosis) = &result.diagnosis {

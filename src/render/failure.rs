@@ -1,6 +1,6 @@
 //! One run in full: its input, the two answers, what went wrong, and the prints.
 
-use super::diff::diff;
+use super::diff::{Diff, diff};
 use super::style::{self, Style, Tone};
 use super::values;
 use crate::compare;
@@ -22,6 +22,15 @@ pub struct Detail<'a> {
     pub actual: Option<&'a Json>,
     pub message: Option<&'a str>,
     pub printed: Option<&'a str>,
+}
+
+/// How a wrong answer differs from the right one.
+pub struct Contrast {
+    /// Expected and actual, sorted where order does not matter.
+    #[cfg_attr(not(feature = "web"), expect(dead_code))]
+    pub answers: [Value; 2],
+    pub diff: Diff,
+    pub notes: Vec<String>,
 }
 
 macro_rules! detail_of {
@@ -68,15 +77,15 @@ impl Detail<'_> {
         let width = style.narrower(LABEL_WIDTH).width;
         let input = self.input.map(|input| values::named_in_full(&input.named(), style.narrower(LABEL_WIDTH)));
         let mut text = field(style, "input", input.unwrap_or_default());
-        match [self.expected, self.actual].map(|json| json.map(Json::value)) {
-            // A stored report does not tell a null answer from none, but an open wrong answer always has both.
-            answers if self.verdict == Verdict::WrongAnswer && self.input.is_some() => {
-                let [expected, actual] = answers.map(|answer| answer.unwrap_or(Value::Null));
-                text += &self.answers(style, problem, expected, actual)
+        match self.contrast(style.narrower(LABEL_WIDTH), problem) {
+            Some(Contrast { diff, notes, .. }) => {
+                text += &field(style, "expected", [diff.expected]);
+                text += &field(style, "actual", [diff.actual].into_iter().chain(diff.pointer));
+                text += &prose_field(style, "", &notes.join("\n"));
             }
-            [expected, actual] => {
-                for (label, value) in [("expected", expected), ("actual", actual)] {
-                    text += &field(style, label, value.iter().flat_map(|value| values::lines(value, width)));
+            None => {
+                for (label, json) in [("expected", self.expected), ("actual", self.actual)] {
+                    text += &field(style, label, json.iter().flat_map(|json| values::lines(&json.value(), width)));
                 }
             }
         }
@@ -84,7 +93,11 @@ impl Detail<'_> {
         text + &printed(style, self.printed.unwrap_or_default(), all_prints)
     }
 
-    fn answers(&self, style: Style, problem: Option<&Problem>, mut expected: Value, mut actual: Value) -> String {
+    /// `None` unless this is a wrong answer that may be shown.
+    pub fn contrast(&self, style: Style, problem: Option<&Problem>) -> Option<Contrast> {
+        self.input.filter(|_| self.verdict == Verdict::WrongAnswer)?;
+        // A stored report does not tell a null answer from none, but an open wrong answer always has both.
+        let [mut expected, mut actual] = [self.expected, self.actual].map(|json| json.map_or(Value::Null, Json::value));
         let comparison = problem.map(|problem| problem.comparison).unwrap_or_default();
         let mut notes = Vec::new();
         if let Some(problem) = problem.filter(|_| comparison.unordered > 0) {
@@ -94,18 +107,16 @@ impl Detail<'_> {
         if comparison.tolerance > 0.0 {
             notes.push(format!("an error of {:e} is accepted", comparison.tolerance));
         }
-        let mut diff = diff(style.narrower(LABEL_WIDTH), &expected, &actual, comparison.tolerance);
+        let mut diff = diff(style, &expected, &actual, comparison.tolerance);
         if problem.is_some_and(|problem| problem.checker.is_some()) {
             (diff.pointer, diff.note) = (None, Some("the expected answer is only one of the right ones".into()));
         }
         let exact = problem.filter(|problem| problem.checker.is_none());
-        let place = exact.and_then(|problem| differing_node(problem, &expected, &actual)).or(diff.note);
+        let place = exact.and_then(|problem| differing_node(problem, &expected, &actual)).or(diff.note.take());
         let call = exact.and_then(|problem| self.failing_call(problem, &expected, &actual));
         notes.splice(0..0, place.into_iter().chain(call));
         notes.extend(problem.and_then(|problem| problem.signature().describe_in_place()));
-        field(style, "expected", [diff.expected])
-            + &field(style, "actual", [diff.actual].into_iter().chain(diff.pointer))
-            + &prose_field(style, "", &notes.join("\n"))
+        Some(Contrast { answers: [expected, actual], diff, notes })
     }
 
     fn sort(&self, problem: &Problem, answer: &mut Value) {

@@ -95,6 +95,10 @@ impl<'a> Page<'a> {
         }
     }
 
+    pub fn limits(&self) -> String {
+        format!("{} ms of CPU time and {} MiB of memory for each test", self.time_ms, self.memory_mib)
+    }
+
     pub fn render(&self, style: Style) -> String {
         let heading = |title: &str| style.wrap("", &style.paint(Tone::Strong, &style::line(title)));
         let card = &self.card;
@@ -106,7 +110,7 @@ impl<'a> Page<'a> {
                 + &style.wrap("", &style.paint(Tone::Faint, &style::line(&facts.join(" · ")))),
             markdown::render(style, self.statement),
         ];
-        let limits = format!("{} ms of CPU time and {} MiB of memory for each test", self.time_ms, self.memory_mib);
+        let limits = self.limits();
         let constraints =
             self.constraints.iter().chain([&limits]).map(|constraint| style.wrap("  - ", &style::line(constraint)));
         sections.push(heading("Constraints") + &constraints.collect::<String>());

@@ -98,8 +98,3 @@ pub fn named_in_full(values: &[(String, Value)], style: Style) -> Vec<String> {
     };
     values.iter().flat_map(of_parameter).collect()
 }
-
-/// An input as `--input` takes it.
-pub fn input_text(values: &[(String, Value)]) -> String {
-    values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
-}

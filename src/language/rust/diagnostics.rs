@@ -121,7 +121,7 @@ impl Context<'_> {
             }
             _ => {}
         }
-        Some(Diagnostic { code, message: error.message.clone(), labels, help })
+        Some(Diagnostic { code, message: error.message.clone(), labels, help, quotes_hidden: false })
     }
 
     fn advice(&self, child: &Message) -> Option<String> {

@@ -1,0 +1,205 @@
+//! The page's requests, apart from runs. Each answer is built from what a student may see.
+
+use std::path::PathBuf;
+use std::sync::PoisonError;
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::reply::{self, Failure, Reply, with_workspace};
+use super::{App, Shared, html, view};
+use crate::disk;
+use crate::judge::Judge;
+use crate::model::limits::MIB;
+use crate::model::score;
+use crate::practice::draft::{Draft, SaveError};
+use crate::practice::progress::{self, Help, Progress};
+use crate::practice::{clock, start};
+use crate::problem::Problem;
+use crate::render::markdown;
+use crate::render::problem_page::{Card, Page};
+use crate::store::{Store, StoreError};
+use crate::workspace::Workspace;
+
+const MAX_IMAGE_BYTES: u64 = 16 * MIB;
+
+/// An editor's text, and the version of the file that it started from.
+#[derive(Deserialize)]
+pub struct Edit {
+    pub text: String,
+    version: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Timed {
+    problems: Vec<String>,
+}
+
+impl App {
+    /// A history that cannot be read counts as empty, with a warning.
+    fn progress(&self) -> (Progress, Option<String>) {
+        Progress::load(&self.root, &self.student)
+            .map_or_else(|error| (Progress::default(), Some(error.to_string())), |progress| (progress, None))
+    }
+
+    fn clock(&self) -> Result<Option<clock::Sheet>, StoreError> {
+        Ok(Store::existing(&self.root)?.map(|store| clock::latest(&store, &self.student.name)).transpose()?.flatten())
+    }
+
+    fn file(&self, workspace: &Workspace, slug: &str) -> Result<PathBuf, Failure> {
+        Ok(start::solution_file(workspace, &self.student.name, reply::entry(workspace, slug)?.slug()))
+    }
+
+    pub(super) fn save(&self, workspace: &Workspace, slug: &str, edit: &Edit) -> Result<(PathBuf, Draft), Failure> {
+        let _one_at_a_time = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = self.file(workspace, slug)?;
+        let saved = Draft::save(&file, &edit.text, edit.version.as_deref())?;
+        Ok((file, saved))
+    }
+
+    fn help(&self, problem: &Problem, help: &Help) -> Value {
+        let render = |text: &str| html::render(text, &problem.slug, &self.token);
+        let hints: Vec<_> = help.hints.iter().map(|hint| render(hint)).collect();
+        json!({ "hints": hints, "hint_count": help.hint_count, "has_editorial": help.has_editorial, "editorial": help.editorial.map(render) })
+    }
+
+    /// What changes with each run.
+    pub(super) fn standing(&self, problem: &Problem) -> Value {
+        let (progress, warning) = self.progress();
+        let help = progress.help(problem).unwrap_or_else(|_| Help::new(problem, 0, false));
+        let recent: Vec<_> = progress.recent(&problem.slug).iter().map(view::attempt).collect();
+        json!({
+            "standing": progress.standing(&problem.slug), "help": self.help(problem, &help), "recent": recent,
+            "clock": self.clock().ok(), "warning": warning,
+        })
+    }
+}
+
+pub async fn list(State(app): Shared) -> Reply {
+    with_workspace(app, |app, workspace| {
+        let (progress, warning) = app.progress();
+        let (mut problems, mut broken, mut scores) = (Vec::new(), Vec::new(), Vec::new());
+        for entry in workspace.catalog().entries() {
+            let standing = progress.standing(entry.slug());
+            scores.extend(standing.best_score);
+            match entry.problem() {
+                Ok(problem) => problems.push(json!({ "card": Card::of(&problem), "standing": standing })),
+                Err(error) => broken.push(json!({ "slug": entry.slug(), "error": error.discreet })),
+            }
+        }
+        Ok(Json(json!({
+            "author": app.student.name, "problems": problems, "broken": broken, "score": score::total(scores),
+            "clock": app.clock().ok(), "warning": warning,
+        })))
+    })
+    .await
+}
+
+pub async fn problem(State(app): Shared, Path(slug): Path<String>) -> Reply {
+    with_workspace(app, move |app, workspace| {
+        let problem = reply::problem(workspace, &slug)?;
+        let page = Page::of(&problem, Judge::new(app.settings).example_outputs(&problem).map_err(|fault| app.fault(fault))?);
+        let render = |text: &str| html::render(text, &slug, &app.token);
+        let examples: Vec<_> = page.examples.iter().map(|example| view::example(example, &problem, example.explanation.map(render))).collect();
+        Ok(Json(json!({
+            "card": page.card, "worth": page.card.worth(), "statement": render(page.statement), "constraints": page.constraints,
+            "limits": page.limits(), "examples": examples, "starter": page.starter, "progress": app.standing(&problem),
+        })))
+    })
+    .await
+}
+
+pub async fn file(State(app): Shared, Path(slug): Path<String>) -> Reply {
+    with_workspace(app, move |app, workspace| {
+        let file = app.file(workspace, &slug)?;
+        let draft = Draft::read(&file).map_err(SaveError::from)?;
+        Ok(Json(json!({ "path": disk::shown(&file, &app.root), "home": app.root.to_string_lossy(), "file": draft })))
+    })
+    .await
+}
+
+pub async fn save(State(app): Shared, Path(slug): Path<String>, Json(edit): Json<Edit>) -> Reply {
+    with_workspace(app, move |app, workspace| {
+        Ok(Json(json!({ "version": app.save(workspace, &slug, &edit)?.1.version })))
+    })
+    .await
+}
+
+pub async fn hint(State(app): Shared, Path(slug): Path<String>) -> Reply {
+    with_workspace(app, move |app, workspace| {
+        let problem = reply::problem(workspace, &slug)?;
+        Ok(Json(app.help(&problem, &progress::next_hint(&app.root, &app.student, &problem)?)))
+    })
+    .await
+}
+
+pub async fn editorial(State(app): Shared, Path(slug): Path<String>) -> Reply {
+    with_workspace(app, move |app, workspace| {
+        let editorial =
+            reply::problem(workspace, &slug)?.editorial.as_ref().map(|text| html::render(text, &slug, &app.token));
+        Ok(Json(json!({ "editorial": editorial })))
+    })
+    .await
+}
+
+/// Only an image that the problem's own text shows: its folder also holds the reference.
+pub async fn image(
+    State(app): Shared,
+    Path((slug, name)): Path<(String, String)>,
+) -> Result<impl IntoResponse, Failure> {
+    with_workspace(app, move |_, workspace| {
+        let problem = reply::problem(workspace, &slug)?;
+        let mut shown = problem.public_texts().chain(&problem.editorial).flat_map(|text| markdown::local_images(text));
+        let file = shown
+            .find(|shown| shown.trim_start_matches("./") == name)
+            .map(|name| reply::entry(workspace, &slug).map(|entry| entry.folder.join(name)));
+        let bytes = file.transpose()?.and_then(|file| disk::text::read_bytes(&file, MAX_IMAGE_BYTES).ok());
+        let kind = match name.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
+            "svg" => "image/svg+xml".into(),
+            "jpg" => "image/jpeg".into(),
+            kind => format!("image/{kind}"),
+        };
+        Ok((
+            [(CONTENT_TYPE, kind)],
+            bytes.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, "there is no such image"))?,
+        ))
+    })
+    .await
+}
+
+pub async fn attempt(State(app): Shared, Path(id): Path<i64>) -> Reply {
+    with_workspace(app, move |app, _| {
+        let found = Store::existing(&app.root)?.map(|store| store.attempt(id)).transpose()?.flatten();
+        let (attempt, source) =
+            found.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, format!("there is no attempt {id}")))?;
+        Ok(Json(json!({ "attempt": view::attempt(&attempt), "source": source })))
+    })
+    .await
+}
+
+pub async fn start_clock(State(app): Shared, Json(mut timed): Json<Timed>) -> Reply {
+    with_workspace(app, move |app, workspace| {
+        timed.problems.sort();
+        timed.problems.dedup();
+        let problems =
+            timed.problems.iter().map(|slug| reply::problem(workspace, slug)).collect::<Result<Vec<_>, _>>()?;
+        if problems.is_empty() {
+            return Err(Failure::new(StatusCode::UNPROCESSABLE_ENTITY, "choose at least one problem"));
+        }
+        clock::start(&Store::open(&app.root)?, &app.student.name, &problems, None)?;
+        Ok(Json(json!({ "clock": app.clock()? })))
+    })
+    .await
+}
+
+pub async fn stop_clock(State(app): Shared) -> Reply {
+    with_workspace(app, |app, _| {
+        Ok(Json(json!({ "clock": clock::stop(&Store::open(&app.root)?, &app.student.name)? })))
+    })
+    .await
+}

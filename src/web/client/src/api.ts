@@ -1,0 +1,43 @@
+// Requests to the server.
+
+import type { RunEvent, StoredFile } from "./types";
+
+const token = new URLSearchParams(location.search).get("token") ?? "";
+
+/** The file changed on disk since the editor last saw it. */
+export class Conflict extends Error {
+  constructor(readonly file: StoredFile) {
+    super("The file was changed elsewhere.");
+  }
+}
+
+export function problemPath(slug: string, rest = ""): string {
+  return `problems/${encodeURIComponent(slug)}${rest}`;
+}
+
+async function send(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
+    throw new Error("The server does not answer. Start `gauntlet serve` again and open its link; your text is kept.");
+  });
+  if (response.ok) return response;
+  if (response.status === 413) throw new Error("This is larger than the limit of 1 MiB for a file.");
+  const failure: { error?: string; file?: StoredFile } = await response.json().catch(() => ({}));
+  throw failure.file ? new Conflict(failure.file) : new Error(failure.error ?? response.statusText);
+}
+
+export async function call<T>(method: string, path: string, body?: unknown): Promise<T> {
+  return (await send(method, path, body)).json();
+}
+
+/** Starts a run. Its first event says that the text is saved. */
+export async function* run(slug: string, body: unknown, signal: AbortSignal): AsyncGenerator<RunEvent> {
+  const response = await send("POST", problemPath(slug, "/run"), body, signal);
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
+}

@@ -1,0 +1,87 @@
+// Draws values.
+
+import { type Child, h, svg } from "./dom";
+import type { Cell, Detail, Figure, Input, TreeNode } from "./types";
+
+const STEP = { across: 34, down: 46 };
+
+function cell(tag: "td" | "span", { text, differs }: Cell): HTMLElement {
+  return h(tag, { class: differs && "differs", title: differs && "This differs" }, text);
+}
+
+function tree(nodes: TreeNode[], text: string): SVGElement {
+  const widest = Math.max(30, ...nodes.map((node) => 8 * node.text.length + 12));
+  const across = Math.max(STEP.across, widest * 0.7);
+  const centre = (node: TreeNode) => ({ x: node.column * across + widest / 2 + 2, y: node.depth * STEP.down + 17 });
+  const edges = nodes.map((node) => {
+    const parent = node.parent === null ? undefined : nodes[node.parent];
+    return (
+      parent && svg("line", { x1: centre(parent).x, y1: centre(parent).y, x2: centre(node).x, y2: centre(node).y })
+    );
+  });
+  const boxes = nodes.map((node) => {
+    const [{ x, y }, width] = [centre(node), Math.max(30, 8 * node.text.length + 12)];
+    const box = svg("rect", { x: x - width / 2, y: y - 15, width, height: 30, rx: 15 });
+    return svg("g", { class: node.differs && "differs" }, box, svg("text", { x, y: y + 4 }, node.text));
+  });
+  const size = {
+    width: (nodes.length - 1) * across + widest + 4,
+    height: Math.max(...nodes.map((node) => centre(node).y)) + 17,
+  };
+  return svg("svg", { class: "tree", role: "img", "aria-label": `A tree: ${text}`, ...size }, edges, boxes);
+}
+
+export function figure(value: Figure): Element {
+  switch (value.kind) {
+    case "text":
+      return h(
+        "pre",
+        { class: value.pointer ? "value exact" : "value" },
+        value.text,
+        value.pointer && h("span", { class: "bad" }, `\n${value.pointer}`),
+      );
+    case "grid":
+      return h(
+        "table",
+        { class: "grid" },
+        value.rows.map((row) =>
+          h(
+            "tr",
+            {},
+            row.map((one) => cell("td", one)),
+          ),
+        ),
+      );
+    case "chain":
+      return h(
+        "div",
+        { class: "chain" },
+        value.cells.map((one, index) => [index > 0 && "→", cell("span", one)]),
+      );
+    case "tree":
+      return tree(value.nodes, value.text);
+  }
+}
+
+export function field(label: string, content: Child): Child {
+  return content && [h("dt", {}, label), h("dd", {}, content)];
+}
+
+export function inputFields(input: Input): Child {
+  return input.inputs.map((one) => field(one.name, figure(one.figure)));
+}
+
+export function detail(shown: Detail): HTMLElement {
+  return h(
+    "dl",
+    { class: "fields" },
+    inputFields(shown),
+    field("Expected", shown.expected && figure(shown.expected)),
+    field(
+      "Actual",
+      shown.actual && [figure(shown.actual), shown.notes.map((note) => h("div", { class: "quiet" }, note))],
+    ),
+    field("Error", shown.message && h("pre", { class: "value bad" }, shown.message)),
+    field("Printed", shown.printed && h("pre", { class: "value printed", tabindex: 0 }, shown.printed)),
+  );
+}

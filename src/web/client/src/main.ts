@@ -1,0 +1,77 @@
+// The page's frame: the header, the theme, and which view the address asks for.
+
+import { call, problemPath } from "./api";
+import { clockElement, showClock } from "./clock";
+import { button, describe, fill, h, notice } from "./dom";
+import { listPage } from "./list";
+import type { FileReply, Listing, Problem } from "./types";
+import { Workbench } from "./workbench";
+
+const view = h("div", { class: "view" });
+let workbench: Workbench | null = null;
+
+function themeButton(): HTMLElement {
+  const systemIsDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  let theme = localStorage.getItem("theme") ?? (systemIsDark ? "dark" : "light");
+  const apply = () => {
+    document.documentElement.dataset.theme = theme;
+    toggle.textContent = theme === "dark" ? "Light theme" : "Dark theme";
+  };
+  const flip = () => {
+    theme = theme === "dark" ? "light" : "dark";
+    localStorage.setItem("theme", theme);
+    apply();
+  };
+  const toggle = button("", flip, { class: "plain" });
+  apply();
+  return toggle;
+}
+
+/** Fetches what a view needs, and gives the function that builds it. */
+async function load(slug: string): Promise<() => HTMLElement> {
+  if (!slug) {
+    const listing = await call<Listing>("GET", "problems");
+    return () => {
+      showClock(listing.clock);
+      return listPage(listing);
+    };
+  }
+  const [problem, file] = await Promise.all([
+    call<Problem>("GET", problemPath(slug)),
+    call<FileReply>("GET", problemPath(slug, "/file")),
+  ]);
+  return () => {
+    showClock(problem.progress.clock);
+    workbench = new Workbench(problem, file);
+    return workbench.element;
+  };
+}
+
+async function route(): Promise<void> {
+  const address = location.hash;
+  const failed = (error: unknown) => () =>
+    h(
+      "main",
+      { class: "list" },
+      h("h1", { tabindex: -1 }, "This cannot be shown"),
+      notice(describe(error)),
+      h("p", {}, "Reload the page once that is mended."),
+    );
+  const build = await load(decodeURIComponent(address.slice("#/".length))).catch(failed);
+  if (address !== location.hash) return;
+  workbench?.close();
+  workbench = null;
+  fill(view, build());
+  const heading = view.querySelector("h1");
+  document.title = `${heading?.textContent} · Gauntlet`;
+  heading?.focus();
+}
+
+const brand = h("a", { class: "brand", href: "#/" }, "Gauntlet");
+document.body.append(
+  h("header", { class: "top" }, h("nav", {}, brand, h("a", { href: "#/" }, "Problems")), clockElement, themeButton()),
+  view,
+);
+addEventListener("keydown", (event) => workbench?.onKey(event), { capture: true });
+addEventListener("hashchange", route);
+void route();

@@ -1,0 +1,184 @@
+// The Test Results panel.
+
+import { button, type Child, fill, h, look, prose, verdict } from "./dom";
+import { detail, field } from "./figure";
+import type { Advice, Result, Test } from "./types";
+
+export interface Actions {
+  goTo(line: number): void;
+  tryInput(text: string): void;
+}
+
+export const RUN_KEYS = /Mac|iPad/.test(navigator.userAgent) ? "⌘ Enter" : "Ctrl+Enter";
+
+export function waiting(message: string): HTMLElement {
+  return h("p", { class: "waiting", role: "status" }, message);
+}
+
+export function summary(result: Result, isScored: boolean): HTMLElement {
+  const figure = (name: string, index: 0 | 1) =>
+    result.usage &&
+    h(
+      "span",
+      {},
+      `${name} `,
+      h("b", {}, result.usage[index]),
+      result.reference && ` (reference ${result.reference[index]})`,
+    );
+  const score = result.score
+    ? `${result.score} points`
+    : result.examples_only
+      ? "Examples only, so no score"
+      : "No score";
+  const passed = result.tests.length > 0 && h("span", {}, h("b", {}, `${result.passed} / ${result.total}`), " passed");
+  return h(
+    "div",
+    { class: "summary", role: "status" },
+    h("div", { class: "headline" }, verdict(result), isScored && h("span", { class: "score" }, score)),
+    h("div", { class: "figures" }, isScored && passed, figure("Time", 0), figure("Memory", 1)),
+  );
+}
+
+/** What the compiler or the grader had to say, with a way to each line that it names. */
+export function buildFailure(result: Result, actions: Actions): Child {
+  const lines = [...new Set(result.marks.map((mark) => mark.line))].slice(0, 8);
+  return [
+    h("pre", { class: result.verdict === "compile_error" ? "value exact" : "value", tabindex: 0 }, result.message),
+    h(
+      "div",
+      { class: "actions" },
+      lines.map((line) => button(`Go to line ${line}`, () => actions.goTo(line))),
+    ),
+  ];
+}
+
+export class Results {
+  readonly element = h("div");
+  private readonly head = h("div");
+  private readonly advice = h("div");
+  private readonly chips = h("div", { class: "tests" });
+  private readonly chosen = h("div");
+  private groups = new Map<string, { tally: HTMLElement; row: HTMLElement; tests: Test[] }>();
+  private buttons = new Map<Test, HTMLElement>();
+  private result: Result | null = null;
+
+  constructor(private readonly actions: Actions) {
+    const keys = h("kbd", {}, RUN_KEYS);
+    fill(
+      this.element,
+      h(
+        "div",
+        { class: "empty" },
+        h("p", {}, "Write your solution in the editor, then press ", h("b", {}, "Run Tests"), " or ", keys, "."),
+        h("p", {}, "Your verdict, your score and the first failing case will appear here."),
+      ),
+    );
+  }
+
+  start(): void {
+    [this.groups, this.buttons, this.result] = [new Map(), new Map(), null];
+    for (const part of [this.advice, this.chips, this.chosen]) fill(part);
+    fill(this.element, this.head, this.chips, this.advice, this.chosen);
+    this.say("Waiting…");
+  }
+
+  say(message: string): void {
+    fill(this.head, waiting(message));
+  }
+
+  add(test: Test): void {
+    const title = test.hidden ? `Hidden: ${test.group}` : "Examples";
+    let group = this.groups.get(title);
+    if (!group) {
+      group = {
+        tally: h("span", { class: "quiet" }),
+        row: h("div", { class: "chips", role: "toolbar", "aria-label": title, onkeydown: moveFocus }),
+        tests: [],
+      };
+      this.groups.set(title, group);
+      this.chips.append(h("div", { class: "group" }, h("span", {}, title), group.tally, group.row));
+    }
+    const { tone, symbol } = look(test.verdict);
+    const name = `${test.name}: ${test.label}`;
+    // One stop for Tab in each row; the arrow keys move within it.
+    const attributes = {
+      class: `chip ${tone}`,
+      title: name,
+      "aria-label": name,
+      tabindex: group.tests.length === 0 ? 0 : -1,
+    };
+    const chip = button(test.hidden ? symbol : `${symbol} ${test.name}`, () => this.choose(test), attributes);
+    group.tests.push(test);
+    group.row.append(chip);
+    group.tally.textContent = `${group.tests.filter((one) => one.verdict === "accepted").length} / ${group.tests.length}`;
+    this.buttons.set(test, chip);
+  }
+
+  finish(result: Result): void {
+    this.result = result;
+    fill(this.head, summary(result, true), result.tests.length === 0 && buildFailure(result, this.actions));
+    // A result that was remembered has streamed no tests.
+    for (const test of result.tests.slice(this.buttons.size)) this.add(test);
+    for (const { name } of result.groups.filter((group) => group.all_or_nothing))
+      this.groups.get(`Hidden: ${name}`)?.tally.append(" · all or nothing");
+    const tests = [...this.buttons.keys()];
+    const shown = this.firstFailure() ?? tests.find((test) => test.detail?.printed);
+    if (shown) this.choose(shown);
+    if (shown && shown.verdict !== "accepted" && !result.examples_only)
+      fill(this.advice, waiting("Looking for a small failing input…"));
+  }
+
+  private firstFailure(): Test | undefined {
+    return [...this.buttons.keys()].find((test) => test.verdict !== "accepted" && test.verdict !== "skipped");
+  }
+
+  advise({ counterexample, diagnosis }: Advice): void {
+    const text = counterexample?.text;
+    const retry = text && button("Try it as your input", () => this.actions.tryInput(text));
+    fill(
+      this.advice,
+      diagnosis && h("section", { class: "card diagnosis" }, h("h3", {}, "Diagnosis"), prose(diagnosis)),
+      counterexample &&
+        h(
+          "section",
+          { class: "card counterexample" },
+          h("header", {}, h("h3", {}, "Smallest failing input found"), retry),
+          detail(counterexample),
+        ),
+    );
+  }
+
+  private choose(test: Test): void {
+    for (const [other, chip] of this.buttons) chip.setAttribute("aria-pressed", String(other === test));
+    const isFirst = test === this.firstFailure();
+    const line = isFirst ? this.result?.marks[0]?.line : undefined;
+    const hidden = [
+      h(
+        "dl",
+        { class: "fields" },
+        field("Error", isFirst && this.result?.message && h("pre", { class: "value bad" }, this.result.message)),
+      ),
+      h("p", { class: "quiet" }, "This test is hidden, so its input, answers and prints are not shown."),
+    ];
+    const usage = test.verdict !== "skipped" && h("span", { class: "quiet" }, test.usage.join(" · "));
+    const header = h(
+      "header",
+      {},
+      h("h3", {}, isFirst && "First failure: ", test.name),
+      verdict(test),
+      usage,
+      line !== undefined && button(`Go to line ${line}`, () => this.actions.goTo(line)),
+    );
+    fill(this.chosen, h("section", { class: "card" }, header, test.detail ? detail(test.detail) : hidden));
+  }
+}
+
+export function moveFocus(event: Event): void {
+  const { key, target } = event as KeyboardEvent;
+  const from = target as HTMLElement;
+  const next =
+    key === "ArrowRight" ? from.nextElementSibling : key === "ArrowLeft" ? from.previousElementSibling : null;
+  if (!(next instanceof HTMLElement)) return;
+  next.focus();
+  next.click();
+}

@@ -1,0 +1,131 @@
+// The problem's own panel: statement, examples, hints, Recent Submissions and the editorial.
+
+import { call, problemPath } from "./api";
+import { startClock } from "./clock";
+import { ask, button, type Child, fill, h, notice, prose, state, tell, verdict } from "./dom";
+import { field, figure, inputFields } from "./figure";
+import { difficulty, labels } from "./list";
+import { RUN_KEYS } from "./results";
+import type { Attempt, Help, Problem, Progress } from "./types";
+
+export class Statement {
+  readonly element: HTMLElement;
+  private readonly standing = h("span");
+  private readonly hints = h("section");
+  private readonly recent = h("section");
+  private readonly editorial = h("section");
+  private openedEditorial: string | null = null;
+
+  constructor(
+    private readonly problem: Problem,
+    private readonly restore: (source: string) => void,
+  ) {
+    const { card } = problem;
+    const examples = problem.examples.map((example, index) => [
+      h("h2", {}, `Example ${index + 1}`),
+      h(
+        "div",
+        { class: "card" },
+        h("dl", { class: "fields" }, inputFields(example), field("Output", example.output && figure(example.output))),
+        example.explanation && prose(example.explanation),
+      ),
+    ]);
+    const timed = card.minutes !== null && button("Start the clock", () => startClock([card.slug]), { class: "plain" });
+    this.element = h(
+      "article",
+      { class: "panel statement", "aria-label": "Problem", tabindex: 0 },
+      h("h1", { tabindex: -1 }, card.title),
+      h("p", { class: "quiet" }, card.summary),
+      h("div", { class: "facts" }, difficulty(card), h("span", {}, problem.worth), this.standing, timed),
+      h("div", { class: "tags" }, labels(card)),
+      prose(problem.statement),
+      h("h2", {}, "Constraints"),
+      h(
+        "ul",
+        {},
+        problem.constraints.map((constraint) => h("li", {}, h("code", {}, constraint))),
+        h("li", {}, problem.limits),
+      ),
+      examples,
+      this.hints,
+      this.recent,
+      this.editorial,
+    );
+    this.update(problem.progress);
+  }
+
+  update(progress: Progress): void {
+    fill(this.standing, state(progress.standing));
+    this.showHints(progress.help);
+    this.showEditorial(progress.help);
+    const none = h(
+      "p",
+      { class: "quiet" },
+      `None yet. Write a solution in the editor and press Run Tests or ${RUN_KEYS}; each run is listed here.`,
+    );
+    const rows = progress.recent.map((attempt) => this.attemptRow(attempt));
+    fill(
+      this.recent,
+      h("h2", {}, "Recent Submissions"),
+      notice(progress.warning, "warning"),
+      rows.length > 0 ? h("table", { class: "rows" }, rows) : none,
+    );
+  }
+
+  private post<T>(action: string): Promise<T> {
+    return call("POST", problemPath(this.problem.card.slug, action));
+  }
+
+  private showHints(help: Help): void {
+    const reveal = async () => {
+      this.showHints(await this.post("/hint"));
+      [...this.hints.querySelectorAll<HTMLElement>(".hint")].pop()?.focus();
+    };
+    const hints = help.hints.map((hint, index) =>
+      h("div", { class: "card hint", tabindex: -1 }, h("h3", {}, `Hint ${index + 1}`), prose(hint)),
+    );
+    const next =
+      hints.length < help.hint_count &&
+      button(`Reveal hint ${hints.length + 1} of ${help.hint_count}`, () => reveal().catch(tell));
+    fill(this.hints, help.hint_count > 0 && [h("h2", {}, "Hints"), hints, next]);
+  }
+
+  private showEditorial(help: Help): void {
+    const open = async () => {
+      this.openedEditorial = (await this.post<{ editorial: string }>("/editorial")).editorial;
+      this.showEditorial(help);
+      this.editorial.querySelector("h2")?.focus();
+    };
+    const text = help.editorial ?? this.openedEditorial;
+    const closed = [
+      h("p", { class: "quiet" }, "It opens once you solve the problem, and gives the solution away."),
+      button("Open it now", () => open().catch(tell)),
+    ];
+    fill(this.editorial, help.has_editorial && [h("h2", { tabindex: -1 }, "Editorial"), text ? prose(text) : closed]);
+  }
+
+  private attemptRow(attempt: Attempt): Child {
+    const when = new Date(attempt.at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const open = async () => {
+      const { source } = await call<{ source: string }>("GET", `attempts/${attempt.id}`);
+      const body = [
+        h("pre", { tabindex: 0 }, source),
+        h("p", { class: "quiet" }, "Undo in the editor brings your present text back."),
+      ];
+      if ((await ask(`Attempt ${attempt.id}: ${attempt.label}`, body, ["Put it in the editor", "Close"])) === 0)
+        this.restore(source);
+    };
+    const opener = button("Open", () => open().catch(tell), {
+      class: "plain",
+      "aria-label": `Open attempt ${attempt.id}`,
+    });
+    return h(
+      "tr",
+      {},
+      h("td", {}, verdict(attempt)),
+      h("td", { class: "number" }, attempt.score),
+      h("td", { class: "quiet" }, when),
+      h("td", {}, opener),
+    );
+  }
+}

@@ -1,0 +1,210 @@
+// The problem page: the statement beside the editor, and the runs under it.
+
+import { run } from "./api";
+import { showClock } from "./clock";
+import { Document } from "./document";
+import { ask, button, describe, fill, h, notice, tell } from "./dom";
+import { detail } from "./figure";
+import { growthChart } from "./growth";
+import { type Actions, buildFailure, moveFocus, Results, RUN_KEYS, summary, waiting } from "./results";
+import { Statement } from "./statement";
+import type { FileReply, Mode, Problem, RunEvent } from "./types";
+
+type Tab = "tests" | "input" | "growth";
+
+export class Workbench {
+  readonly element: HTMLElement;
+  private readonly document: Document;
+  private readonly statement: Statement;
+  private readonly actions: Actions = {
+    goTo: (line) => this.document.editor.goTo(line),
+    tryInput: (text) => {
+      this.ownInput.value = text;
+      this.run("input");
+    },
+  };
+  private readonly results = new Results(this.actions);
+  private readonly ownInput = h("textarea", { id: "own-input", rows: 2, spellcheck: "false" });
+  private readonly outputs: Record<Tab, HTMLElement> = {
+    tests: this.results.element,
+    input: h("div"),
+    growth: h("div"),
+  };
+  private readonly tabs = new Map<Tab, { tab: HTMLElement; panel: HTMLElement }>();
+  private running: { abort: AbortController; tab: Tab } | null = null;
+
+  constructor(
+    private readonly problem: Problem,
+    file: FileReply,
+  ) {
+    this.document = new Document(problem.card.slug, file, problem.starter);
+    const { editor, status } = this.document;
+    this.statement = new Statement(problem, (source) => editor.replace(source));
+    this.ownInput.value = problem.examples[0]?.text ?? "";
+    const toolbar = h(
+      "div",
+      { class: "toolbar" },
+      h("code", { class: "path" }, file.path),
+      status,
+      button("Reset", () => this.reset(), { class: "plain" }),
+      button("Run Examples", () => this.run("examples")),
+      button(["Run Tests", h("kbd", { "aria-hidden": "true" }, RUN_KEYS)], () => this.run("tests"), {
+        class: "primary",
+        id: "run-tests",
+        "aria-keyshortcuts": "Control+Enter Meta+Enter",
+      }),
+    );
+    const code = h("section", { class: "panel code", "aria-label": "Editor" }, toolbar, editor.element);
+    this.element = h("main", { class: "workbench" }, this.statement.element, code, this.runsPanel());
+  }
+
+  private runsPanel(): HTMLElement {
+    const add = (name: Tab, title: string, ...content: HTMLElement[]) => {
+      const tab = button(title, () => this.select(name), {
+        role: "tab",
+        id: `tab-${name}`,
+        "aria-controls": `panel-${name}`,
+      });
+      this.tabs.set(name, {
+        tab,
+        panel: h(
+          "div",
+          { role: "tabpanel", id: `panel-${name}`, "aria-labelledby": tab.id, tabindex: 0 },
+          content,
+          this.outputs[name],
+        ),
+      });
+    };
+    add("tests", "Test Results");
+    add(
+      "input",
+      "Your Input",
+      h("label", { for: "own-input", class: "quiet" }, "An input of your own, to run beside the reference"),
+      h(
+        "div",
+        { class: "actions" },
+        this.ownInput,
+        button("Run Input", () => this.run("input")),
+      ),
+    );
+    add(
+      "growth",
+      "Growth",
+      h(
+        "div",
+        { class: "actions" },
+        button("Measure Growth", () => this.run("growth")),
+        h("span", { class: "quiet" }, "Runs your solution and the reference on growing inputs."),
+      ),
+    );
+    this.select("tests");
+    const parts = [...this.tabs.values()];
+    return h(
+      "section",
+      { class: "panel runs", "aria-label": "Runs" },
+      h(
+        "div",
+        { role: "tablist", onkeydown: moveFocus },
+        parts.map(({ tab }) => tab),
+      ),
+      parts.map(({ panel }) => panel),
+    );
+  }
+
+  private select(chosen: Tab): void {
+    for (const [name, { tab, panel }] of this.tabs) {
+      tab.setAttribute("aria-selected", String(name === chosen));
+      tab.tabIndex = name === chosen ? 0 : -1;
+      panel.hidden = name !== chosen;
+    }
+  }
+
+  private async reset(): Promise<void> {
+    const body = h("p", {}, "The starter replaces your text. Undo in the editor brings it back.");
+    if ((await ask("Start again?", body, ["Keep my text", "Reset"])) === 1)
+      this.document.editor.replace(this.problem.starter);
+  }
+
+  onKey(event: KeyboardEvent): void {
+    if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key) || document.querySelector("dialog"))
+      return;
+    event.preventDefault();
+    if (event.key === "s") this.document.save().catch(tell);
+    else this.run(event.target === this.ownInput ? "input" : "tests");
+  }
+
+  /** A new run cancels the one before it. */
+  private async run(mode: Mode): Promise<void> {
+    if (this.running) fill(this.outputs[this.running.tab]);
+    this.running?.abort.abort();
+    const own = { abort: new AbortController(), tab: mode === "examples" ? "tests" : mode } as const;
+    const [output, { signal }] = [this.outputs[own.tab], own.abort];
+    this.running = own;
+    this.select(own.tab);
+    if (own.tab === "tests") this.results.start();
+    else fill(output, waiting(mode === "growth" ? "Measuring…" : "Running…"));
+    output.setAttribute("aria-busy", "true");
+    let events: AsyncGenerator<RunEvent> | undefined;
+    try {
+      // The save is not cancelled with the run: the editor must learn the version that it made.
+      const detached = new AbortController();
+      const isSaved = await this.document.save(async (edit) => {
+        events = run(this.problem.card.slug, { ...edit, mode, input: this.ownInput.value }, detached.signal);
+        return (await events.next()).value.version;
+      });
+      signal.addEventListener("abort", () => detached.abort());
+      if (signal.aborted) return detached.abort();
+      if (!isSaved) throw new Error("Nothing was run, because the file was also changed elsewhere.");
+      for await (const event of events ?? []) if (!signal.aborted) this.show(event, own.tab);
+    } catch (error) {
+      if (!signal.aborted) fill(output, notice(describe(error)));
+    } finally {
+      if (this.running === own) this.running = null;
+      if (this.running?.tab !== own.tab) output.removeAttribute("aria-busy");
+    }
+  }
+
+  private show(event: RunEvent, tab: Tab): void {
+    const output = this.outputs[tab];
+    switch (event.event) {
+      case "building":
+        this.results.say("Building…");
+        break;
+      case "running":
+        this.results.say(`Running ${event.total} tests…`);
+        break;
+      case "tested":
+        this.results.add(event.test);
+        break;
+      case "result": {
+        const { result } = event;
+        const shown = result.tests[0]?.detail;
+        const isUnchecked = result.verdict === "accepted" && !shown?.expected;
+        const head = isUnchecked
+          ? notice("Not checked: there is no reference here to compare with.", "warning")
+          : summary(result, false);
+        this.document.editor.mark(result.marks);
+        if (tab === "tests") this.results.finish(result);
+        else fill(output, head, shown ? detail(shown) : buildFailure(result, this.actions));
+        break;
+      }
+      case "progress":
+        this.statement.update(event.progress);
+        showClock(event.progress.clock);
+        break;
+      case "advice":
+        this.results.advise(event);
+        break;
+      case "growth":
+        fill(output, growthChart(event.label, event.growth));
+        break;
+      case "error":
+        throw new Error(event.error);
+    }
+  }
+
+  close(): void {
+    this.running?.abort.abort();
+    this.document.close();
+  }
+}

@@ -1,0 +1,124 @@
+//! Values laid out for drawing: a grid as a grid, a tree as a tree, a list as a chain.
+//!
+//! Numbers leave as text, because JavaScript would round the large ones.
+
+use serde::Serialize;
+
+use crate::compare::is_close;
+use crate::model::tree::Tree;
+use crate::model::types::Type;
+use crate::model::value::Value;
+use crate::problem::Problem;
+use crate::render::failure::Contrast;
+use crate::render::values;
+
+const MAX_SIDE: usize = 16;
+const MAX_NODES: usize = 40;
+const MAX_TEXT: usize = 600;
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Figure {
+    /// With carets to put under it.
+    Text {
+        text: String,
+        pointer: Option<String>,
+    },
+    Grid {
+        rows: Vec<Vec<Cell>>,
+    },
+    Chain {
+        cells: Vec<Cell>,
+    },
+    Tree {
+        nodes: Vec<Node>,
+        text: String,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Cell {
+    text: String,
+    differs: bool,
+}
+
+#[derive(Serialize)]
+pub struct Node {
+    #[serde(flatten)]
+    cell: Cell,
+    column: usize,
+    depth: usize,
+    parent: Option<usize>,
+}
+
+/// The value to hold another against, and the error that is allowed.
+type Against<'a> = Option<(&'a Value, f64)>;
+
+impl Figure {
+    pub fn of(value: &Value, ty: Option<&Type>) -> Self {
+        Self::drawn(value, ty, None)
+            .unwrap_or_else(|| Self::Text { text: values::one_line(value, MAX_TEXT), pointer: None })
+    }
+
+    /// Expected and actual, with their differences marked. What is too large to draw is shown as the terminal would.
+    pub fn contrasted(contrast: &Contrast, problem: &Problem) -> [Self; 2] {
+        let ([expected, actual], ty) = (&contrast.answers, Some(&problem.signature().output));
+        let against = |other| problem.checker.is_none().then_some((other, problem.comparison.tolerance));
+        match Self::drawn(expected, ty, against(actual)).zip(Self::drawn(actual, ty, against(expected))) {
+            Some(figures) => figures.into(),
+            None => [
+                Self::Text { text: contrast.diff.expected.clone(), pointer: None },
+                Self::Text { text: contrast.diff.actual.clone(), pointer: contrast.diff.pointer.clone() },
+            ],
+        }
+    }
+
+    fn drawn(value: &Value, ty: Option<&Type>, against: Against) -> Option<Self> {
+        let items = value.items();
+        let others = || against.map_or(&[][..], |(other, _)| other.items());
+        let cell = |value: &Value, other: Option<&Value>| Cell {
+            text: values::one_line(value, 24),
+            differs: against.is_some_and(|(_, tolerance)| other.is_none_or(|other| !is_close(value, other, tolerance))),
+        };
+        let row = |items: &[Value], others: &[Value]| {
+            items.iter().enumerate().map(|(at, item)| cell(item, others.get(at))).collect()
+        };
+        match ty? {
+            _ if items.is_empty() => None,
+            Type::List if items.len() <= MAX_NODES => Some(Self::Chain { cells: row(items, others()) }),
+            Type::Tree if value.size() <= MAX_NODES => {
+                let (tree, other) = (Tree::of(value), Tree::from_levels(others()).unwrap_or_default());
+                Some(Self::Tree { nodes: place(&tree, &other, cell), text: values::one_line(value, MAX_TEXT) })
+            }
+            Type::Vec(inner) if matches!(&**inner, Type::Vec(cell) if cell.levels() == 0) => {
+                let columns = items[0].items().len();
+                let fits = items.len() <= MAX_SIDE
+                    && (1..=MAX_SIDE).contains(&columns)
+                    && items.iter().all(|row| row.items().len() == columns);
+                let rows = items
+                    .iter()
+                    .enumerate()
+                    .map(|(at, own)| row(own.items(), others().get(at).map_or(&[], Value::items)));
+                fits.then(|| Self::Grid { rows: rows.collect() })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Each node is held against the node at the same place in `other`. Parents come before their children.
+fn place(tree: &Tree, other: &Tree, cell: impl Fn(&Value, Option<&Value>) -> Cell) -> Vec<Node> {
+    let mut relatives = vec![(None, other.nodes.first()); tree.nodes.len()];
+    for (index, node) in tree.nodes.iter().enumerate() {
+        for (side, child) in node.children.iter().enumerate().filter_map(|(side, child)| Some((side, (*child)?))) {
+            relatives[child] = (Some(index), relatives[index].1.and_then(|twin| other.nodes.get(twin.children[side]?)));
+        }
+    }
+    let mut order: Vec<_> = tree.in_order().into_iter().enumerate().collect();
+    order.sort_by_key(|(_, (index, _))| *index);
+    let node = |(column, (index, depth)): (usize, (usize, usize))| {
+        let (parent, twin) = relatives[index];
+        Node { cell: cell(&tree.nodes[index].value, twin.map(|twin| &twin.value)), column, depth, parent }
+    };
+    order.into_iter().map(node).collect()
+}

@@ -1,0 +1,121 @@
+//! The practice page: a server on the loopback address, over the same judge, files and history as the terminal.
+
+mod api;
+mod figure;
+mod guard;
+mod html;
+mod reply;
+mod run;
+mod view;
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::Html;
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use tokio::sync::Semaphore;
+
+use crate::judge::Settings;
+use crate::practice::student::Student;
+
+/// Room for the largest source file, with JSON's escapes.
+const MAX_BODY_BYTES: usize = 3 << 20;
+/// One run is judged at a time, so that runs do not slow each other. This many more may wait.
+const MAX_WAITING: usize = 3;
+
+/// Tells the person at the terminal what the page may not show.
+pub type Log = Box<dyn Fn(&str) + Send + Sync>;
+
+struct App {
+    root: PathBuf,
+    student: Student,
+    settings: Settings,
+    port: u16,
+    token: String,
+    /// Lets the editor add its style sheet under the content policy.
+    nonce: String,
+    places: Arc<Semaphore>,
+    turn: Arc<Semaphore>,
+    /// Makes the check of a file's version and its replacement one step.
+    saving: Mutex<()>,
+    log: Log,
+}
+
+type Shared = State<Arc<App>>;
+
+pub struct Server {
+    listener: TcpListener,
+    app: Arc<App>,
+}
+
+impl Server {
+    pub fn listen(port: u16) -> io::Result<TcpListener> {
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+    }
+
+    pub fn new(listener: TcpListener, root: &Path, student: Student, settings: Settings, log: Log) -> io::Result<Self> {
+        let (places, turn) = (Arc::new(Semaphore::new(1 + MAX_WAITING)), Arc::new(Semaphore::new(1)));
+        let (port, token, nonce) = (listener.local_addr()?.port(), secret()?, secret()?);
+        let app = App {
+            root: root.into(),
+            student,
+            settings,
+            port,
+            token,
+            nonce,
+            places,
+            turn,
+            saving: Mutex::default(),
+            log,
+        };
+        Ok(Self { listener, app: Arc::new(app) })
+    }
+
+    pub fn link(&self) -> String {
+        format!("http://127.0.0.1:{}/?token={}", self.app.port, self.app.token)
+    }
+
+    /// Serves until the process ends.
+    pub fn run(self) -> io::Result<()> {
+        let asset = |kind: &'static str, text: &'static str| get(move || async move { ([(CONTENT_TYPE, kind)], text) });
+        let routes = Router::new()
+            .route("/", get(index))
+            .route("/app.js", asset("text/javascript; charset=utf-8", include_str!("client/dist/app.js")))
+            .route("/app.css", asset("text/css; charset=utf-8", include_str!("client/dist/app.css")))
+            .route("/api/problems", get(api::list))
+            .route("/api/problems/{slug}", get(api::problem))
+            .route("/api/problems/{slug}/file", get(api::file).put(api::save))
+            .route("/api/problems/{slug}/run", post(run::start))
+            .route("/api/problems/{slug}/hint", post(api::hint))
+            .route("/api/problems/{slug}/editorial", post(api::editorial))
+            .route("/api/problems/{slug}/images/{*name}", get(api::image))
+            .route("/api/attempts/{id}", get(api::attempt))
+            .route("/api/clock", post(api::start_clock).delete(api::stop_clock))
+            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+            .layer(middleware::from_fn_with_state(self.app.clone(), guard::guard))
+            .with_state(self.app);
+        self.listener.set_nonblocking(true)?;
+        tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(16).build()?.block_on(async {
+            // Results stream in small pieces, which must not wait for one another.
+            let listener =
+                tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+            axum::serve(listener, routes).await
+        })
+    }
+}
+
+async fn index(State(app): Shared) -> Html<String> {
+    Html(include_str!("client/index.html").replace("TOKEN", &app.token).replace("NONCE", &app.nonce))
+}
+
+fn secret() -> io::Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}

@@ -1,0 +1,97 @@
+//! What every handler shares: finding the problem, and failing.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use super::App;
+use crate::judge::Fault;
+use crate::practice::clock::ClockError;
+use crate::practice::draft::SaveError;
+use crate::problem::{Entry, Problem};
+use crate::store::StoreError;
+use crate::workspace::{self, Workspace};
+
+pub const PROBLEM_FAULT: &str = "This problem cannot be judged, through no fault of yours. \
+    The terminal that runs `gauntlet serve` has the details, and so does `gauntlet verify`.";
+
+pub struct Failure {
+    status: StatusCode,
+    pub body: Value,
+}
+
+pub type Reply = Result<Json<Value>, Failure>;
+
+impl Failure {
+    pub fn new(status: StatusCode, message: impl ToString) -> Self {
+        Self { status, body: json!({ "error": message.to_string() }) }
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        (self.status, Json(self.body)).into_response()
+    }
+}
+
+impl From<SaveError> for Failure {
+    fn from(error: SaveError) -> Self {
+        match &error {
+            SaveError::Conflict(file) => {
+                Self { status: StatusCode::CONFLICT, body: json!({ "error": error.to_string(), "file": file }) }
+            }
+            SaveError::Text(_) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, error),
+            SaveError::Write(_) => Self::new(StatusCode::INTERNAL_SERVER_ERROR, error),
+        }
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, error)
+    }
+}
+
+impl From<workspace::Error> for Failure {
+    fn from(error: workspace::Error) -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, error)
+    }
+}
+
+impl From<ClockError> for Failure {
+    fn from(error: ClockError) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, error)
+    }
+}
+
+impl App {
+    /// A problem's fault may quote its reference or a hidden test, so that text goes only to the terminal.
+    pub(super) fn fault(&self, fault: Fault) -> Failure {
+        if let Fault::Problem(details) = &fault {
+            (self.log)(details);
+            return Failure::new(StatusCode::UNPROCESSABLE_ENTITY, PROBLEM_FAULT);
+        }
+        Failure::new(StatusCode::INTERNAL_SERVER_ERROR, fault)
+    }
+}
+
+/// Does work that touches the disk, on a workspace read afresh so that edits show at once.
+pub async fn with_workspace<T: Send + 'static>(
+    app: Arc<App>,
+    work: impl FnOnce(&App, &Workspace) -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    let done = tokio::task::spawn_blocking(move || work(&app, &Workspace::open(&app.root)?)).await;
+    done.unwrap_or_else(|error| Err(Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error)))
+}
+
+pub fn entry<'a>(workspace: &'a Workspace, slug: &str) -> Result<&'a Entry, Failure> {
+    let found = workspace.catalog().entries().iter().find(|entry| entry.slug() == slug);
+    found.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, format!("there is no problem `{slug}`")))
+}
+
+pub fn problem(workspace: &Workspace, slug: &str) -> Result<Arc<Problem>, Failure> {
+    entry(workspace, slug)?.problem().map_err(|error| Failure::new(StatusCode::UNPROCESSABLE_ENTITY, error.discreet))
+}
