@@ -1,0 +1,104 @@
+//! The student's loop: from a saved file to Test Results.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::classroom::{self, edited_reference, whole_program};
+use crate::measure::{self, Trial};
+use crate::peers::{Export, Peer};
+use crate::table::Figure::{Mebibytes, Seconds};
+use crate::table::Table;
+use crate::table::Target::AtMost;
+use crate::workspace::{self, SOLUTION, Workspace};
+
+const REPEATS: usize = 9;
+const FEW_TESTS: usize = 10;
+const MANY_TESTS: usize = 1000;
+
+pub fn run(table: &mut Table) -> Result<()> {
+    side_by_side(table)?;
+    overhead_per_test(table)?;
+    peak_memory(table)
+}
+
+fn side_by_side(table: &mut Table) -> Result<()> {
+    let workspace = &Workspace::prepared()?;
+    let export = &Export::new(workspace)?;
+    let program = |serial| whole_program(&edited_reference(serial));
+    let edit_and_test = |workspace: &Workspace, serial| {
+        workspace.edit(serial)?;
+        Ok(workspace.test()?.seconds)
+    };
+    let mut trials: Vec<Trial> = vec![
+        Box::new(|serial| edit_and_test(workspace, serial)),
+        Box::new(|_| Ok(workspace.test()?.seconds)),
+        Box::new(|serial| edit_and_test(&Workspace::cold()?, serial)),
+        Box::new(|serial| export.compile_only(Path::new("rustc"), &program(serial))),
+        Box::new(|serial| export.compile_only(&export.direct_rustc, &program(serial))),
+    ];
+    // Threads can cost a peer more than they save on one program, so each runs both ways.
+    let mut job_counts = vec![1, measure::cores()];
+    job_counts.dedup();
+    let mut labels = Vec::new();
+    for peer in Peer::installed(table) {
+        for &jobs in &job_counts {
+            labels.push(peer.label(jobs));
+            trials.push(Box::new(move |serial| export.judge(peer, &[program(serial)], jobs)));
+        }
+    }
+    let medians = measure::interleave(REPEATS, &mut trials)?;
+    let [edited, unchanged, first, bare, direct, ref peers @ ..] = medians[..] else { unreachable!() };
+
+    let bare = ("`rustc -O` on the PATH", bare);
+    table.share("Edited file to Test Results", edited, bare, Some(0.5));
+    table.share("Edited file to Test Results", edited, ("`rustc -O` called directly", direct), None);
+    let rivals: Vec<_> = labels.into_iter().zip(peers.iter().copied()).collect();
+    table.speedups("Edited file to Test Results", edited, &rivals, Some(8.0));
+    table.share("Unchanged file", unchanged, bare, Some(0.1));
+    table.share("First run, empty cache", first, bare, None);
+    Ok(())
+}
+
+fn overhead_per_test(table: &mut Table) -> Result<()> {
+    let workspace = &Workspace::cold()?;
+    let mut trials: Vec<Trial> = Vec::new();
+    for (slug, count) in [("few", FEW_TESTS), ("many", MANY_TESTS)] {
+        workspace.write(&format!("problems/{slug}/problem.toml"), &echo_problem(count))?;
+        let trial = move |serial| {
+            let file = format!("submissions/student/{slug}.rs");
+            workspace.write(&file, &classroom::edited("impl Solution { pub fn echo(x: i32) -> i32 { x } }", serial))?;
+            // One job, so that more cores cannot hide the cost.
+            let arguments = ["test", &file, "--problem", slug, "--jobs", "1", "--format", "json"];
+            let run = measure::run(&mut workspace.gauntlet(&arguments), 0)?;
+            let passed = &run.json()?["results"][0]["passed"];
+            ensure!(*passed == count, "{passed} of {count} trivial tests passed");
+            Ok(run.seconds)
+        };
+        let _fills_the_cache = trial(0)?;
+        trials.push(Box::new(trial));
+    }
+    let medians = measure::interleave(REPEATS, &mut trials)?;
+    let per_test = (medians[1] - medians[0]) / (MANY_TESTS - FEW_TESTS) as f64;
+    table.absolute("Overhead per test, one job", Seconds(per_test), Some(AtMost(0.001)));
+    Ok(())
+}
+
+fn echo_problem(test_count: usize) -> String {
+    let case = |x| format!("[[{}]]\ninput = {{ x = {x} }}\noutput = {x}\n", if x == 0 { "examples" } else { "tests" });
+    let cases: String = (0..test_count).map(case).collect();
+    format!("title = 'Echo'\nsignature = 'fn echo(x: i32) -> i32'\nstatement = 'Return `x`.'\n{cases}")
+}
+
+/// Apart from the timed runs, because watching a short run takes a share of a core.
+fn peak_memory(table: &mut Table) -> Result<()> {
+    let workspace = Workspace::cold()?;
+    for (serial, measure) in ["Grader's peak memory, first run", "Grader's peak memory, edited file"].iter().enumerate()
+    {
+        workspace.edit(serial)?;
+        let (run, peak) = measure::run_watching_memory(&mut workspace.gauntlet(&["test", SOLUTION]), 0)?;
+        workspace::accepted(run)?;
+        table.absolute(measure, Mebibytes(peak), Some(AtMost(50.0)));
+    }
+    Ok(())
+}
