@@ -110,7 +110,11 @@ fn a_process_killed_from_outside_is_not_the_submissions_fault() {
     let workspace = Workspace::with_problem("double", &format!("{DOUBLE}{NO_LIMITS}"));
     for victim in 0..2 {
         let mut grader = start(&workspace, ASLEEP);
-        kill_process(reach(&mut grader, running)[victim], Signal::KILL).unwrap();
+        let first = reach(&mut grader, running);
+        kill_process(first[victim], Signal::KILL).unwrap();
+        // `grade` gives a judge error one more try.
+        let second = wait_for(|| running(Pid::from_child(&grader)).filter(|again| again[0] != first[0])).unwrap();
+        kill_process(second[victim], Signal::KILL).unwrap();
         let result = Outcome::from(grader.wait_with_output().unwrap()).exits(3).only_result();
         assert_eq!((result.verdict, result.score), (Verdict::JudgeError, None));
     }
