@@ -89,6 +89,10 @@ fn damaged(error: impl std::fmt::Display) -> String {
 impl Unpacker<'_> {
     fn zip(&mut self, archive: impl Read + Seek) -> Result<(), String> {
         let mut archive = zip::ZipArchive::new(archive).map_err(damaged)?;
+        // When a download is cut, the last index left in it is that of some student's own zip.
+        if archive.offset() != 0 {
+            return Err(damaged("its index is missing"));
+        }
         self.allowance.count(ENTRIES, archive.len() as u64)?;
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).map_err(damaged)?;
@@ -140,7 +144,10 @@ impl Unpacker<'_> {
             }
         }
         // Reading to the end checks the checksum, without which a cut download would lose students silently.
-        io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop).map_err(damaged)
+        match io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(damaged)? {
+            0 => Err(damaged("its end mark is missing")),
+            _ => Ok(()),
+        }
     }
 
     /// An entry's path, unless it is litter or points outside the archive.

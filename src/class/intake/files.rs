@@ -181,7 +181,10 @@ impl Listing {
             Ok(()) => {
                 outer.count_text(own.text_used())?;
                 self.files.extend(inner.files);
-                self.refused.extend(inner.refused);
+                // Whatever such an entry calls itself, it is this archive's owner who sent it.
+                for (path, reason) in inner.refused {
+                    self.put([&parts[..], &[path[parts.len()..].join("/")]].concat(), Content::Refused(reason));
+                }
             }
             Err(reason) => self.put(parts, Content::Refused(reason)),
         }

@@ -1,4 +1,4 @@
-//! Recognises how a download names its files, and reads from each name whose the file is.
+//! The ways in which a download names its files, and whose a file is in each.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -61,7 +61,8 @@ impl Origin {
     fn named(author: &str, person: Person) -> Self {
         // macOS stores accents apart from their letters.
         let author: String = author.nfc().collect();
-        let key = person.site_id.as_ref().map_or(author.clone(), |id| format!("/{id}"));
+        // The id alone will not do: `ada_2026_10_gap.rs` and `kim_2026_10_gap.rs` read as Canvas names with one id.
+        let key = format!("{author}/{}", person.site_id.as_deref().unwrap_or_default());
         Self { key, author, person, ..Self::default() }
     }
 
@@ -86,21 +87,21 @@ pub struct Reader {
     records: BTreeMap<String, (String, String)>,
 }
 
-fn stem(name: &str) -> &str {
+pub fn stem(name: &str) -> &str {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     stem.strip_suffix(".tar").unwrap_or(stem)
 }
 
-fn is_archive(name: &str) -> bool {
+pub fn is_archive(name: &str) -> bool {
     [".zip", ".gz", ".tgz", ".tar"].iter().any(|end| name.to_lowercase().ends_with(end))
 }
 
-fn wanted(files: &Files) -> impl Iterator<Item = &Vec<String>> + Clone {
+pub fn wanted(files: &Files) -> impl Iterator<Item = &Vec<String>> + Clone {
     files.iter().filter(|(_, content)| !matches!(content, Content::Ignored(_))).map(|(parts, _)| parts)
 }
 
 impl Reader {
-    fn new(layout: Layout, wrappers: usize, common: &str) -> Self {
+    pub fn new(layout: Layout, wrappers: usize, common: &str) -> Self {
         Self { layout, wrappers, common: common.into(), slugs: Vec::new(), records: BTreeMap::new() }
     }
 
@@ -116,59 +117,8 @@ impl Reader {
         })
     }
 
-    /// `slugs` are folded.
-    pub fn detect(path: &Path, files: &Files, slugs: &[String]) -> Self {
-        let mut outer = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        // The name of the folder that is the author's, should there prove to be only one.
-        let mut lone_author = None;
-        for depth in 0.. {
-            if let Some(site) = Self::of_site(files, depth) {
-                return site;
-            }
-            let outer_name = if is_archive(&outer) { stem(&outer) } else { &outer }.to_owned();
-            let names: BTreeSet<_> = wanted(files).filter_map(|parts| parts.get(depth)).collect();
-            let holds_source = |parts: &Vec<String>| matches!(files[parts], Content::Source(_));
-            let loose: Vec<_> = wanted(files)
-                .filter(|parts| parts.len() == depth + 1 && holds_source(parts))
-                .map(|parts| &parts[depth])
-                .collect();
-            let folders: BTreeSet<_> =
-                wanted(files).filter(|parts| parts.len() > depth + 1).map(|parts| &parts[depth]).collect();
-            let names_a_problem = |name: &str| {
-                slugs.contains(&fold(name)) || ["main", "lib", "solution", "mod"].contains(&fold(name).as_str())
-            };
-            let is_project = names.iter().any(|name| *name == "src")
-                || folders.is_empty() && loose.iter().any(|name| names_a_problem(stem(name)));
-            let is_by_problem = !folders.is_empty() && folders.iter().all(|name| slugs.contains(&fold(name)));
-            let has_authors_inside = || {
-                wanted(files)
-                    .filter_map(|parts| parts.get(depth + 1))
-                    .all(|name| name != "src" && !names_a_problem(stem(name)))
-            };
-            if is_project
-                || is_by_problem && !has_authors_inside()
-                || depth > 0 && folders.is_empty() && loose.len() < 2
-            {
-                return Self::one_author(&lone_author.unwrap_or(outer_name));
-            }
-            if let Some(prefix) = outer_name.strip_suffix("submissions").filter(|prefix| prefix.ends_with('-'))
-                && folders.iter().all(|name| name.starts_with(prefix))
-            {
-                return Self::new(Layout::GithubClassroom, depth, prefix);
-            }
-            match folders.first() {
-                Some(only) if folders.len() == 1 && loose.is_empty() && !is_by_problem => {
-                    outer.clone_from(only);
-                    lone_author.get_or_insert_with(|| if is_archive(only) { stem(only) } else { only }.to_owned());
-                }
-                _ => return Self::new(Layout::Folders, depth, ""),
-            }
-        }
-        Self::new(Layout::Folders, 0, "")
-    }
-
     /// The site whose pattern most names at this depth follow.
-    fn of_site(files: &Files, depth: usize) -> Option<Self> {
+    pub fn of_site(files: &Files, depth: usize) -> Option<Self> {
         let names: BTreeSet<_> = wanted(files).filter_map(|parts| parts.get(depth)).collect();
         let mut readers =
             [Layout::Moodle, Layout::Blackboard, Layout::Canvas].map(|layout| Self::new(layout, depth, "")).into_iter();

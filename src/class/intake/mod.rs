@@ -1,6 +1,7 @@
 //! Reads a download, and says of every file in it whose it is and what becomes of it.
 
 mod archive;
+mod detect;
 mod files;
 mod layout;
 mod site_names;
@@ -21,6 +22,7 @@ use crate::model::report::Unmatched;
 use crate::problem::Entry;
 use crate::submission::Submission;
 use crate::workspace::{Assignment, Workspace};
+use detect::Detector;
 use files::{Content, Listing};
 use layout::Origin;
 
@@ -77,14 +79,20 @@ impl<'a> Intake<'a> {
         let own = Some(request.workspace.submissions_folder()).filter(|folder| paths.is_empty() && folder.exists());
         let (mut intake, mut seen) = (Self::default(), BTreeSet::new());
         for given in paths.iter().chain(&own) {
-            intake.add(given, request, &mut seen)?;
+            intake.add(given, paths.len() < 2, request, &mut seen)?;
         }
         intake.drop_earlier_attempts();
         intake.name_authors();
         Ok(intake)
     }
 
-    fn add(&mut self, given: &Path, request: &Request<'a>, seen: &mut BTreeSet<String>) -> Result<(), InputError> {
+    fn add(
+        &mut self,
+        given: &Path,
+        is_only_path: bool,
+        request: &Request<'a>,
+        seen: &mut BTreeSet<String>,
+    ) -> Result<(), InputError> {
         let workspace = request.workspace;
         let path = given
             .canonicalize()
@@ -93,11 +101,13 @@ impl<'a> Intake<'a> {
         let shown = |parts: &[String]| disk::shown(&base.join(parts.join("/")), workspace.root());
         self.unmatched.extend(refused.into_iter().map(|(parts, reason)| Unmatched { path: shown(&parts), reason }));
         let slugs: Vec<_> = workspace.catalog().entries().iter().map(|entry| names::fold(entry.slug())).collect();
+        let problem_of =
+            |text: &str| Some(request.problem.or_else(|| workspace.problem_of(text, "").ok())?.slug().into());
         let mut reader = match (base.strip_prefix(workspace.submissions_folder()), &request.sole_author) {
             (Ok(inside), _) if base.is_dir() => layout::Reader::in_workspace(inside, &files),
             (_, Some(author)) => layout::Reader::one_author(author),
             _ if base != path => layout::Reader::one_author(&request.owner),
-            _ => layout::Reader::detect(&path, &files, &slugs),
+            _ => Detector { files: &files, slugs: &slugs, problem_of: &problem_of, is_only_path }.reader(&path),
         };
         reader.slugs = slugs;
         if !self.layouts.contains(&reader.layout) {
@@ -109,7 +119,14 @@ impl<'a> Intake<'a> {
                 continue;
             }
             match (content, reader.origin(&parts)) {
-                (Content::Ignored(reason), _) => self.ignored.push(Unmatched { path, reason: reason.into() }),
+                (Content::Ignored(reason), origin) => {
+                    // A clone with no solution in it yet is a student all the same.
+                    if let Some(origin) = origin.filter(|origin| !origin.is_loose && reader.layout != Layout::OneAuthor)
+                    {
+                        self.sender(&origin);
+                    }
+                    self.ignored.push(Unmatched { path, reason: reason.into() });
+                }
                 (Content::Note(_), Some(origin)) if origin.is_receipt => {
                     self.sender(&origin);
                     self.ignored
