@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::InputError;
 use super::person::link;
-use super::roster::{Roster, Site};
+use super::roster::{Roster, Site, assignment_title};
 use super::sheet::{Row, heading};
 use super::standings::Student;
 use crate::model::names;
@@ -28,10 +28,7 @@ impl Gradebook {
         let roster = Roster::read(path)?;
         let header = &roster.sheet.header;
         let choices: Vec<usize> = match roster.site {
-            // An assignment's heading ends with its id in brackets.
-            Some(Site::Canvas) => {
-                (0..header.len()).filter(|at| without_id(&header[*at]) != header[*at].trim()).collect()
-            }
+            Some(Site::Canvas) => (0..header.len()).filter(|at| assignment_title(&header[*at]).is_some()).collect(),
             Some(Site::Moodle) => roster.sheet.column(&["grade"]).into_iter().collect(),
             None => {
                 return Err(InputError::new(
@@ -43,7 +40,9 @@ impl Gradebook {
         let named = |name: &str| -> Vec<usize> {
             let exact: Vec<_> = (0..header.len()).filter(|at| header[*at].trim() == name.trim()).collect();
             if exact.is_empty() {
-                (0..header.len()).filter(|at| heading(without_id(&header[*at])) == heading(name)).collect()
+                (0..header.len())
+                    .filter(|at| heading(assignment_title(&header[*at]).unwrap_or(&header[*at])) == heading(name))
+                    .collect()
             } else {
                 exact
             }
@@ -70,6 +69,11 @@ impl Gradebook {
         &self.roster.sheet.path
     }
 
+    /// The heading of the column that takes the scores.
+    pub fn column(&self) -> &str {
+        self.roster.sheet.header[self.column].trim()
+    }
+
     /// What full marks are on the site, as it writes them.
     fn maximum<'a>(&'a self, row: &'a Row) -> &'a str {
         let sheet = &self.roster.sheet;
@@ -88,6 +92,7 @@ impl Gradebook {
         let sheet = &self.roster.sheet;
         let links = link(&students.iter().map(|student| &student.person).collect::<Vec<_>>(), &self.roster.persons());
         let (mut cells, mut warnings) = (BTreeMap::new(), Vec::new());
+        let mut lacks_maximum = false;
         for (student, link) in students.iter().zip(links) {
             let Some(score) = student.score else { continue };
             let Some((index, _)) = link.map(|link| &self.roster.people[link]) else {
@@ -109,14 +114,13 @@ impl Gradebook {
             let digits =
                 if has_decimal_comma { written.replace('.', "").replace(',', ".") } else { written.replace(',', "") };
             let maximum = digits.parse().ok().filter(|maximum: &f64| maximum.is_finite() && *maximum > 0.0);
+            lacks_maximum |= maximum.is_none();
             let points = format_points(maximum.map_or(score, |maximum| share(maximum, score, student.max_score)));
             cells.insert(*index, if has_decimal_comma { points.replace('.', ",") } else { points });
         }
+        warnings.extend(lacks_maximum.then(|| {
+            format!("{} gives no maximum for `{}`, so the scores are not scaled", sheet.path.display(), self.column())
+        }));
         Filled { bytes: sheet.with_cells(self.column, &cells), count: cells.len(), warnings }
     }
-}
-
-fn without_id(heading: &str) -> &str {
-    let parts = heading.trim().strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    parts.filter(|(_, id)| id.parse::<u64>().is_ok()).map_or(heading, |(title, _)| title).trim()
 }

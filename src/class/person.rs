@@ -30,6 +30,12 @@ impl Person {
         }
     }
 
+    /// Whether the download gave a user name, as well as a name, and the listed person has another.
+    pub fn has_other_login_than(&self, listed: &Self) -> bool {
+        let has_user_name = self.login.as_deref().is_some_and(|login| handle(login) != handle(&self.name));
+        has_user_name && listed.login.is_some() && self.handles().is_disjoint(&listed.handles())
+    }
+
     /// The name without accents, case or punctuation, starting from each of its words: sites put the family name first.
     fn names(&self) -> BTreeSet<String> {
         let plain: String = self
@@ -56,12 +62,8 @@ impl Person {
         self.site_id.as_deref().map(handle).into_iter().collect()
     }
 
-    fn all_handles(&self) -> BTreeSet<String> {
-        &self.handles() | &self.site_ids()
-    }
-
     fn handles_with_names(&self) -> BTreeSet<String> {
-        self.all_handles()
+        (&self.handles() | &self.site_ids())
             .iter()
             .flat_map(|handle| self.names().into_iter().map(move |name| format!("{handle}/{name}")))
             .collect()
@@ -77,7 +79,8 @@ fn handle(text: &str) -> String {
 /// For each of `people`, their index in `listed`. The surest evidence is used first, and a tie links nobody.
 pub fn link(people: &[&Person], listed: &[&Person]) -> Vec<Option<usize>> {
     let mut links = vec![None; people.len()];
-    let evidence = [Person::site_ids, Person::handles_with_names, Person::handles, Person::names, Person::all_handles];
+    // A site's id that equals a school's id is no evidence without the name: both may just count from 1.
+    let evidence = [Person::site_ids, Person::handles_with_names, Person::handles, Person::names];
     for keys in evidence {
         let taken: BTreeSet<_> = links.iter().flatten().copied().collect();
         let mut rows: BTreeMap<String, Vec<usize>> = BTreeMap::new();
@@ -121,6 +124,11 @@ mod tests {
     fn a_name_matches_in_any_order_and_outranks_a_coincidence_of_ids() {
         let links = link(&[&sent("sampléannmarie", "7")], &[&row("Bo Sample", "7"), &row("Ann-Marie Sample", "8")]);
         assert_eq!(links, [Some(1)]);
+    }
+
+    #[test]
+    fn a_coincidence_of_ids_alone_links_nobody() {
+        assert_eq!(link(&[&sent("Ann Sample", "7")], &[&row("Bo Sample", "7")]), [None]);
     }
 
     #[test]

@@ -219,6 +219,10 @@ impl Policy {
         Lateness { is_late: true, percent: (self.percent * periods).min(self.max_percent), doubt: None }
     }
 
+    pub fn has_due(&self) -> bool {
+        self.due.is_some()
+    }
+
     pub fn has_penalty(&self) -> bool {
         self.percent > 0.0
     }

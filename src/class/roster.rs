@@ -9,12 +9,12 @@ use super::sheet::{Row, Sheet, heading};
 const NAME: &[&str] = &["name", "fullname", "student", "studentname", "displayname", "rosteridentifier"];
 const FIRST_NAME: &[&str] = &["firstname", "givenname", "first", "forename"];
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
-const ID: &[&str] = &["sisuserid", "studentid", "idnumber", "studentnumber", "studentno", "userid", "id"];
+const ID: &[&str] = &["sisuserid", "studentid", "idnumber", "studentnumber", "studentno", "userid", "id", "identifier"];
 const LOGIN: &[&str] =
     &["githubusername", "sisloginid", "login", "loginid", "username", "user", "netid", "github", "author", "folder"];
 const EMAIL: &[&str] = &["email", "emailaddress", "mail"];
 const SUBMITTED: &[&str] = &["submitted", "submittedat", "submissiontimestamp", "lastmodifiedsubmission"];
-const OTHER: &[&str] = &["identifier", "section", "grade", "canvasid"];
+const OTHER: &[&str] = &["section", "grade", "canvasid"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Site {
@@ -96,24 +96,41 @@ pub(super) fn label(person: &Person) -> String {
 }
 
 fn site_of(sheet: &Sheet) -> Option<Site> {
-    let starts_like_canvas =
-        matches!(sheet.column(&["student", "lastname"]), Some(0)) && matches!(sheet.column(&["id"]), Some(1 | 2));
-    let has_canvas_rows = sheet.column(&["sisloginid", "sisuserid"]).is_some()
-        || sheet.rows.iter().any(|row| row.cell(0).contains("Points Possible"));
-    let has_assignments =
-        sheet.header.iter().any(|cell| cell.trim_end().strip_suffix(')').and_then(trailing_number).is_some());
-    // "Participant 12", in any language. A login such as "ada12" has no capital, and no columns beside it for a grade.
-    let is_participant = |row: &Row| {
-        row.cell(0).starts_with(|first: char| first.is_alphabetic() && !first.is_lowercase())
-            && trailing_number(row.cell(0)).is_some()
-    };
-    let is_worksheet = sheet.column(&["identifier"]).is_some()
-        || sheet.header.len() >= 8 && sheet.column(&[NAME, ID, LOGIN].concat()) != Some(0);
-    if starts_like_canvas && sheet.column(&["section"]).is_some() && (has_canvas_rows || has_assignments) {
-        Some(Site::Canvas)
-    } else {
-        (is_worksheet && !sheet.rows.is_empty() && sheet.rows.iter().all(is_participant)).then_some(Site::Moodle)
-    }
+    is_canvas_export(sheet).then_some(Site::Canvas).or(is_moodle_worksheet(sheet).then_some(Site::Moodle))
+}
+
+fn is_canvas_export(sheet: &Sheet) -> bool {
+    let has_canvas_order = sheet.column(&["student", "lastname"]) == Some(0)
+        && matches!(sheet.column(&["id"]), Some(1 | 2))
+        && sheet.column(&["section"]).is_some();
+    // An instructor's own roster may start with the same three headings, and then its ids are the school's.
+    let has_canvas_marks = sheet.column(&["sisloginid", "sisuserid"]).is_some()
+        || sheet.rows.iter().any(|row| row.cell(0).contains("Points Possible"))
+        || sheet.header.iter().any(|cell| assignment_title(cell).is_some());
+    has_canvas_order && has_canvas_marks
+}
+
+/// Moodle translates its headings, so in another language only its first column tells.
+fn is_moodle_worksheet(sheet: &Sheet) -> bool {
+    const FEWEST_COLUMNS: usize = 7;
+    let is_in_english = sheet.column(&["identifier"]).is_some() && sheet.column(&["grade"]).is_some();
+    let first = heading(&sheet.header[0]);
+    let starts_otherwise = [NAME, LOGIN, &["assignmentname"]].concat().contains(&first.as_str());
+    let may_be_translated = sheet.header.len() >= FEWEST_COLUMNS && !starts_otherwise;
+    let column = sheet.column(&["identifier"]).unwrap_or(0);
+    (is_in_english || may_be_translated) && sheet.rows.iter().all(|row| is_participant(row.cell(column)))
+}
+
+/// `Participant 12` in any language, but not a login such as `ada12` or a code such as `STU12`.
+fn is_participant(cell: &str) -> bool {
+    let word = trailing_number(cell).map_or("", |number| &cell[..cell.len() - number.len()]);
+    !word.starts_with(char::is_lowercase) && word.chars().any(|letter| letter.is_alphabetic() && !letter.is_uppercase())
+}
+
+/// Canvas heads an assignment's column `<title> (<id>)`.
+pub(super) fn assignment_title(heading: &str) -> Option<&str> {
+    let (title, id) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
+    id.parse::<u64>().is_ok().then_some(title.trim())
 }
 
 fn trailing_number(text: &str) -> Option<String> {

@@ -85,13 +85,7 @@ impl Sheet {
         for (row, cell) in cells.iter().rev() {
             let span = &self.rows[*row].span;
             let line = self.text[span.clone()].trim_end_matches(['\r', '\n']);
-            let mut is_quoted = false;
-            let is_separator = |(_, byte): &(usize, u8)| {
-                is_quoted ^= *byte == b'"';
-                *byte == self.delimiter && !is_quoted
-            };
-            let ends: Vec<_> =
-                line.bytes().enumerate().filter(is_separator).map(|(at, _)| at).chain([line.len()]).collect();
+            let ends = cell_ends(line, self.delimiter);
             let cell = if cell.contains(char::from(self.delimiter)) { format!("\"{cell}\"") } else { cell.clone() };
             match ends.get(column) {
                 Some(end) => text.replace_range(
@@ -106,6 +100,21 @@ impl Sheet {
         }
         self.saved.encode(&text)
     }
+}
+
+/// As in the reader, a quote is special only in a cell that starts with one.
+fn cell_ends(line: &str, delimiter: u8) -> Vec<usize> {
+    let (mut ends, mut start, mut is_quoted) = (Vec::new(), 0, false);
+    for (at, byte) in line.bytes().enumerate() {
+        if byte == b'"' && line.as_bytes()[start] == b'"' {
+            is_quoted = !is_quoted;
+        } else if byte == delimiter && !is_quoted {
+            ends.push(at);
+            start = at + 1;
+        }
+    }
+    ends.push(line.len());
+    ends
 }
 
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {

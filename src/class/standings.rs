@@ -1,6 +1,7 @@
 //! Each student's grade: the best file for each problem, weighted, less any late penalty.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -124,14 +125,7 @@ impl Class {
             let lateness = |handed: &Handed| policy.lateness(handed.receipt, &person, extensions.get(&index).copied());
             student.settle(&problems, &results, &|result| lateness(&intake.handed[result]));
         }
-        let records_lateness =
-            intake.layouts.iter().any(|layout| [Layout::Canvas, Layout::Blackboard].contains(layout));
-        if policy.has_penalty()
-            && !records_lateness
-            && students.iter().all(|student| student.person.submitted.is_none())
-        {
-            warnings.push("this download does not record when work came in, so nobody is late. A roster with a `submitted` column would".into());
-        }
+        warnings.extend(unused_penalty(intake, policy, &students).map(str::to_owned));
         students.sort_by_cached_key(|student| (student.name.to_lowercase(), student.author.clone()));
         let (report, title) = (Report::new(results, intake.unmatched.clone()), policy.title.clone());
         Self {
@@ -180,15 +174,36 @@ impl Class {
     }
 }
 
+/// Why a late penalty can apply to nobody.
+fn unused_penalty(intake: &Intake, policy: &Policy, students: &[Student]) -> Option<&'static str> {
+    let has_times = intake.layouts.contains(&Layout::Blackboard)
+        || students.iter().any(|student| student.person.submitted.is_some());
+    if !policy.has_penalty() || intake.layouts.contains(&Layout::Canvas) {
+        None
+    } else if !has_times {
+        Some(
+            "this download does not record when work came in, so nobody is late. Give a roster with a `submitted` column",
+        )
+    } else {
+        (!policy.has_due()).then_some("the assignment has a late penalty but no `due`, so nobody is late")
+    }
+}
+
 /// The senders, in their order, and then those on the roster who are not among them.
 fn enrol(intake: &Intake, roster: Option<&Roster>) -> Vec<Student> {
     let listed = roster.map(Roster::persons).unwrap_or_default();
-    let links = link(&intake.senders.iter().map(|sender| &sender.person).collect::<Vec<_>>(), &listed);
+    let senders: Vec<_> = intake.senders.iter().map(|sender| &sender.person).collect();
+    let mut links = link(&senders, &listed);
+    for (sender, link) in senders.iter().zip(&mut links) {
+        link.take_if(|row| sender.has_other_login_than(listed[*row]));
+    }
     let sent = intake.senders.iter().zip(&links).map(|(sender, link)| {
         let person = link.map_or(sender.person.clone(), |link| sender.person.merged(listed[link]));
         let mut student = Student::new(sender.author.clone(), person, Status::Ungraded);
         student.unmatched.clone_from(&sender.unmatched);
-        student.notes.extend((roster.is_some() && link.is_none()).then(|| "matches no one row of the roster".into()));
+        student
+            .notes
+            .extend((roster.is_some() && link.is_none()).then(|| "has no row of their own in the roster".into()));
         student
     });
     let mut students: Vec<_> = sent.collect();
@@ -206,7 +221,9 @@ fn extensions(students: &[Student], policy: &Policy, warnings: &mut Vec<String>)
     let people: Vec<_> = students.iter().map(|student| &student.person).collect();
     let find = |name: &String| {
         let named = Person { name: name.clone(), login: Some(name.clone()), ..Person::default() };
-        students.iter().position(|student| student.author == *name).or_else(|| link(&[&named], &people)[0])
+        let by_author = students.iter().position(|student| student.author == *name);
+        let by_site_id = || people.iter().position(|person| person.site_id.as_ref() == Some(name));
+        by_author.or_else(|| link(&[&named], &people)[0]).or_else(by_site_id)
     };
     let found = policy.extensions.iter().filter_map(|(name, until)| {
         let index = find(name);
@@ -237,6 +254,14 @@ impl Student {
         }
     }
 
+    /// Answers in several folders may be several people's, as when a download has a folder for each section.
+    fn scattered(&self, slug: &str, results: &[SubmissionResult]) -> Option<String> {
+        let own = self.results.iter().map(|index| &results[*index]);
+        let answers = own.filter(|result| result.problem == slug && result.verdict != Verdict::CompileError);
+        let folders: BTreeSet<_> = answers.map(|result| Path::new(&result.path).parent()).collect();
+        (folders.len() > 1).then(|| format!("best of {} folders for {slug}; is this one student?", folders.len()))
+    }
+
     fn settle(
         &mut self,
         problems: &[(String, f64)],
@@ -245,6 +270,7 @@ impl Student {
     ) {
         let mut earned = Vec::new();
         for (slug, weight) in problems {
+            self.notes.extend(self.scattered(slug, results));
             let files = self.results.iter().copied().filter(|index| results[*index].problem == *slug).map(|index| {
                 let (result, lateness) = (&results[index], lateness(index));
                 let weighted = result.score.map(|score| share(*weight, score, result.max_score.into()));
