@@ -20,6 +20,7 @@ use crate::class::similar::{self, Cutoff};
 use crate::class::standings::Class;
 use crate::disk::cache::{Cache, Key};
 use crate::disk::write;
+use crate::judge::Fault;
 use crate::model::names;
 use crate::model::verdict::Verdict;
 use crate::render::style;
@@ -100,7 +101,15 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         .map(|path| Policy::read(path, workspace.catalog()))
         .transpose()?
         .unwrap_or_default();
-    let roster = arguments.roster.as_ref().or(policy.roster.as_ref()).map(|path| Roster::read(path)).transpose()?;
+    // Answers to a problem that cannot be read may go unrecognised, and so count as not handed in.
+    for (slug, _) in policy.problems.iter().flatten() {
+        workspace.catalog().find(slug)?.problem().map_err(|fault| Fault::Problem(fault.to_string()))?;
+    }
+    let roster = arguments.roster.as_ref().or(policy.roster.as_ref());
+    if let Some(out) = &arguments.out {
+        check_out(out, &arguments.download.paths, [roster, arguments.gradebook.as_ref()])?;
+    }
+    let roster = roster.map(|path| Roster::read(path)).transpose()?;
     let gradebook = arguments
         .gradebook
         .as_ref()
@@ -140,6 +149,8 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         gradebook.map(|gradebook| fill_gradebook(&gradebook, &mut class, arguments.out.as_deref())).transpose()?,
     );
     if let Some(folder) = &arguments.out {
+        let kept = output::remove_stale(&class, folder);
+        class.warnings.extend(kept.iter().map(|path| format!("{} is from an earlier run; delete it", path.display())));
         output::write_all(
             &class,
             &intake.handed,
@@ -154,6 +165,28 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     let _only_the_next_comparison_is_lost = memory.map(|memory| memory.cache.put_json(memory.key, &class.scores()));
     print(context, &class, &intake, &written)?;
     Ok(report_faults(context, &workspace, &class))
+}
+
+/// Results must neither replace a list of students nor be taken for a student's work by the next run.
+fn check_out(out: &Path, downloads: &[PathBuf], lists: [Option<&PathBuf>; 2]) -> anyhow::Result<()> {
+    for list in lists.into_iter().flatten() {
+        ensure!(
+            !output::would_replace(out, list),
+            "the results would replace {}. Rename it, or choose another folder for --out",
+            list.display()
+        );
+    }
+    let nearest =
+        std::path::absolute(out)?.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
+    for download in downloads {
+        ensure!(
+            !download.canonicalize().is_ok_and(|download| nearest.starts_with(download)),
+            "{} lies inside {}, where it would be taken for a student. Choose another folder for --out",
+            out.display(),
+            download.display()
+        );
+    }
+    Ok(())
 }
 
 /// Where the last scores of a download are kept, for a run without `--out`.
@@ -179,7 +212,12 @@ fn fill_gradebook(gradebook: &Gradebook, class: &mut Class, out: Option<&Path>) 
     let path = out.map_or_else(|| gradebook.path().with_file_name(&name), |out| out.join(&name));
     write::replace(&path, &filled.bytes)?;
     class.warnings.extend(filled.warnings);
-    Ok(format!("Filled in {} for upload: {}", names::count(filled.count, "score"), path.display()))
+    Ok(format!(
+        "Filled in {} under `{}`, for upload: {}",
+        names::count(filled.count, "score"),
+        gradebook.column(),
+        path.display()
+    ))
 }
 
 fn print(context: &Context, class: &Class, intake: &Intake, written: &[String]) -> Result<(), OutputError> {
@@ -211,6 +249,10 @@ fn report_faults(context: &Context, workspace: &Workspace, class: &Class) -> Exi
     class.warnings.iter().for_each(|warning| context.console.warn(warning));
     let faulted = class.report.results.iter().filter(|result| result.verdict == Verdict::JudgeError);
     let mut faults: BTreeSet<_> = faulted.filter_map(|result| result.message.clone()).collect();
+    if context.shared.format == Format::Gradescope && class.report.results.iter().any(|result| result.examples_only) {
+        faults
+            .insert("a students' copy of the problems gives no scores. Use the workspace with the hidden tests".into());
+    }
     let exit = if faults.is_empty() { Exit::Done } else { Exit::Broken };
     faults.extend(workspace.catalog().entries().iter().filter_map(|entry| Some(entry.problem().err()?.to_string())));
     faults.iter().for_each(|fault| context.console.error(fault));

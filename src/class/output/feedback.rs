@@ -74,6 +74,13 @@ pub fn page(class: &Class, student: &Student, handed: &[Handed]) -> String {
             @let (result, source) = (&class.report.results[*index], &handed[*index].assignment.submission.source);
             section {
                 h2 { (result.problem) }
+                @if let Some(problem) = student.problems.iter().find(|problem| problem.problem == result.problem) {
+                    @if problem.result != Some(*index) {
+                        p.quiet { "Another of your files counts for this problem." }
+                    } @else if problem.max_score != f64::from(result.max_score) {
+                        p.quiet { "The " (result.max_score) " points below are scaled to " (format_points(problem.max_score)) " in this assignment." }
+                    }
+                }
                 pre { (text(result, &handed[*index])) }
                 details { summary { "Your code" } (page::code(&source.text, |line| result.marks.iter().any(|mark| mark.line == line))) }
             }

@@ -7,20 +7,23 @@ use crate::class::intake::Handed;
 use crate::class::standings::{Class, Status};
 use crate::model::verdict::Verdict;
 
-/// `None` after a judge error: Gradescope reports a missing result as its own failure, where any score would stand.
+/// `None` if a file got no score: Gradescope reports a missing result as its own failure, where a zero would stand.
 pub fn results(class: &Class, handed: &[Handed]) -> Option<Value> {
-    let student = class.students.first();
-    if student.is_some_and(|student| student.status == Status::JudgeError) {
+    // A roster adds everybody else, as missing.
+    let student = class.students.iter().find(|student| student.status != Status::Missing);
+    if student.is_some_and(|student| student.score.is_none() && !student.results.is_empty()) {
         return None;
     }
-    let tests = student.iter().flat_map(|student| &student.problems).map(|problem| {
-        let output = problem.result.map_or("No file answers this problem.".into(), |index| {
+    let tests = class.problems.iter().enumerate().map(|(at, (slug, weight))| {
+        let answer = student.map(|student| &student.problems[at]);
+        let output = answer.and_then(|answer| answer.result).map_or("No file answers this problem.".into(), |index| {
             feedback::text(&class.report.results[index], &handed[index])
         });
-        let status = if problem.verdict == Some(Verdict::Accepted) { "passed" } else { "failed" };
+        let is_passed = answer.is_some_and(|answer| answer.verdict == Some(Verdict::Accepted));
         json!({
-            "name": problem.problem, "score": problem.score.unwrap_or(0.0), "max_score": problem.max_score,
-            "status": status, "output": output, "output_format": "text", "visibility": "visible",
+            "name": slug, "score": answer.and_then(|answer| answer.score).unwrap_or(0.0), "max_score": weight,
+            "status": if is_passed { "passed" } else { "failed" },
+            "output": output, "output_format": "text", "visibility": "visible",
         })
     });
     let ungraded: String =

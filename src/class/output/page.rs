@@ -5,6 +5,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::model::verdict::Verdict;
 use crate::render::style;
 
+/// Tells our own pages from whatever else lies in their folder.
+pub const SIGNATURE: &str = r#"<meta name="generator" content="Gauntlet">"#;
+
 pub fn document(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
@@ -13,6 +16,7 @@ pub fn document(title: &str, body: Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                (PreEscaped(SIGNATURE))
                 title { (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }

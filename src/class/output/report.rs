@@ -30,7 +30,7 @@ pub fn page(class: &Class, pages: &[Option<String>], pairs: &[Pair]) -> String {
         }
         section {
             h2 { "Students" }
-            table {
+            table.students {
                 tr { th { "Name" } th { "Id" } @for (slug, _) in &class.problems { th { (slug) } } th.number { "Total" } th { "Notes" } }
                 @for (student, page) in class.students.iter().zip(pages) { (row(student, page.as_deref())) }
             }
@@ -51,7 +51,7 @@ fn row(student: &Student, feedback: Option<&str>) -> Markup {
                 td { @if let Some(verdict) = problem.verdict { (problem.score.map(format_points).unwrap_or_default()) " " (page::verdict(verdict)) } @else { "–" } }
             }
             td.number { strong { (render::score(student.score, student.max_score)) } }
-            td.warning { (terminal::remarks(student)) }
+            td.warning { ([terminal::remarks(student), student.notes.clone()].concat().join("; ")) }
         }
     }
 }

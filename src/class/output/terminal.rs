@@ -34,6 +34,7 @@ pub fn render(style: Style, class: &Class) -> String {
         sections.extend(titled("Hardest tests", tallies(inner, &insight.hardest_tests, "failed", str::to_owned)));
         sections.extend(titled("Commonest mistakes", tallies(inner, &insight.mistakes, "students", gist)));
     }
+    sections.extend(titled("To check", notes(inner, class)));
     let changes: Vec<_> =
         class.changes.iter().map(|changed| vec![style::line(&changed.author), change(changed)]).collect();
     sections.extend(titled(
@@ -72,12 +73,19 @@ pub fn change(change: &Change) -> String {
     format!("{before} → {after}")
 }
 
-pub fn remarks(student: &Student) -> String {
+/// The status and the lateness, where they are not the usual ones.
+pub fn remarks(student: &Student) -> Vec<String> {
     let status = (student.status != Status::Graded).then(|| student.status.label().to_owned());
     let late = student.late.then(|| {
         if student.penalty > 0.0 { format!("late, −{}", format_points(student.penalty)) } else { "late".into() }
     });
-    status.into_iter().chain(late).chain(student.notes.iter().cloned()).collect::<Vec<_>>().join("; ")
+    status.into_iter().chain(late).collect()
+}
+
+/// Apart from the scoreboard, where they would crowd out the ids that tell namesakes apart.
+fn notes(style: Style, class: &Class) -> String {
+    let notes = class.students.iter().flat_map(|student| student.notes.iter().map(|note| (&student.author, note)));
+    notes.map(|(author, note)| style.wrap("", &style::line(&format!("{author}: {note}")))).collect()
 }
 
 /// The scoreboard, from the best total down.
@@ -98,7 +106,7 @@ fn totals(style: Style, class: &Class) -> String {
             style::line(student.id.as_deref().unwrap_or_default()),
             format!("{solved} of {}", student.problems.len()),
             format!("{} points", render::score(student.score, student.max_score)),
-            style.paint(Tone::Warning, &style::line(&remarks(student))),
+            style.paint(Tone::Warning, &remarks(student).join("; ")),
         ]
     };
     table(style, &COLUMNS, &students.into_iter().map(row).collect::<Vec<_>>())

@@ -119,6 +119,11 @@ impl<'a> Index<'a> {
                 ranked.truncate(cutoff.pairs);
             }
         }
+        // Two students are listed once, by their most alike files.
+        let mut listed = BTreeSet::new();
+        ranked.retain(|(_, first, second)| {
+            listed.insert(BTreeSet::from([first, second].map(|at| self.files[*at].sender)))
+        });
         ranked.into_iter().map(|(similarity, first, second)| self.pair(similarity, first, second)).collect()
     }
 
