@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::InputError;
 use super::person::link;
-use super::roster::{Roster, Site, assignment_title};
+use super::roster::{Roster, Site, assignment_title, is_points_possible};
 use super::sheet::{Row, heading};
 use super::standings::Student;
 use crate::model::names;
@@ -78,11 +78,9 @@ impl Gradebook {
     fn maximum<'a>(&'a self, row: &'a Row) -> &'a str {
         let sheet = &self.roster.sheet;
         match self.roster.site {
-            Some(Site::Canvas) => sheet
-                .rows
-                .iter()
-                .find(|row| row.cell(0).contains("Points Possible"))
-                .map_or("", |row| row.cell(self.column)),
+            Some(Site::Canvas) => {
+                sheet.rows.iter().find(|row| is_points_possible(row)).map_or("", |row| row.cell(self.column))
+            }
             _ => row.cell(sheet.column(&["maximumgrade"]).unwrap_or(self.column + 1)),
         }
     }

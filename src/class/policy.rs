@@ -22,6 +22,16 @@ use crate::problem::Catalog;
 const TIME_HELP: &str = "write a date and time such as 2026-10-05T23:59:00, with `time_zone = \"Europe/Berlin\"` or an offset such as -05:00";
 const DURATION_HELP: &str = "write a length of time such as \"15m\", \"2h\" or \"3 days\"";
 
+/// Moodle's worksheet in English, then what spreadsheets write. `10/06/2026` could be either of two days.
+const OTHER_FORMS: [&str; 6] = [
+    "%A, %d %B %Y, %I:%M %p",
+    "%A, %d %B %Y, %H:%M",
+    "%Y/%m/%d %H:%M:%S",
+    "%Y/%m/%d %H:%M",
+    "%d %b %Y %H:%M:%S",
+    "%d %b %Y %H:%M",
+];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
@@ -219,6 +229,12 @@ impl Policy {
         Lateness { is_late: true, percent: (self.percent * periods).min(self.max_percent), doubt: None }
     }
 
+    /// The first time on a roster that would count, if only it could be read.
+    pub(super) fn unreadable_time<'p>(&self, mut people: impl Iterator<Item = &'p Person>) -> Option<&'p str> {
+        self.due?;
+        people.find_map(|person| person.submitted.as_deref().filter(|time| instant(time, self.zone.as_ref()).is_err()))
+    }
+
     pub fn has_due(&self) -> bool {
         self.due.is_some()
     }
@@ -248,18 +264,14 @@ fn own_zone(text: &str) -> Option<TimeZone> {
     pieces.to_time_zone().ok().flatten().or(pieces.to_numeric_offset().map(TimeZone::fixed))
 }
 
-/// A date alone means its end. The long forms are those of Moodle's worksheet in English.
+/// A date alone means its end.
 fn instant(text: &str, zone: Option<&TimeZone>) -> Result<Timestamp, String> {
     let text = text.trim();
     if let Ok(time) = text.replace(" UTC", "Z").parse() {
         return Ok(time);
     }
     let whole_day = text.parse().ok().filter(|_| text.len() <= 10).map(|day: Date| day.at(23, 59, 59, 0));
-    let long_form = || {
-        ["%A, %d %B %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"]
-            .iter()
-            .find_map(|format| DateTime::strptime(format, text).ok())
-    };
-    let local = whole_day.or(text.parse().ok()).or_else(long_form).ok_or("this is not a date and time")?;
+    let other_form = || OTHER_FORMS.iter().find_map(|format| DateTime::strptime(format, text).ok());
+    let local = whole_day.or(text.parse().ok()).or_else(other_form).ok_or("this is not a date and time")?;
     zone.ok_or("this time has no time zone")?.to_timestamp(local).map_err(|error| error.to_string())
 }

@@ -53,11 +53,13 @@ impl Roster {
             let cell = |column: Option<usize>| {
                 Some(row.cell(column?)).filter(|cell| !cell.is_empty() && *cell != "-").map(str::to_owned)
             };
+            // A spreadsheet may have turned an id into a decimal.
+            let id_cell = |column| cell(column).map(|cell| cell.strip_suffix(".0").unwrap_or(&cell).to_owned());
             let parts = [cell(first), cell(last)].into_iter().flatten().collect::<Vec<_>>().join(" ");
             let person = Person {
                 name: cell(name).filter(|_| first.is_none() || last.is_none() || parts.is_empty()).unwrap_or(parts),
-                site_id: cell(site_column).and_then(|cell| trailing_number(&cell)),
-                id: cell(id.filter(|id| Some(*id) != site_column)),
+                site_id: id_cell(site_column).and_then(|cell| trailing_number(&cell)),
+                id: id_cell(id.filter(|id| Some(*id) != site_column)),
                 login: cell(login),
                 email: cell(email),
                 submitted: cell(submitted),
@@ -105,9 +107,14 @@ fn is_canvas_export(sheet: &Sheet) -> bool {
         && sheet.column(&["section"]).is_some();
     // An instructor's own roster may start with the same three headings, and then its ids are the school's.
     let has_canvas_marks = sheet.column(&["sisloginid", "sisuserid"]).is_some()
-        || sheet.rows.iter().any(|row| row.cell(0).contains("Points Possible"))
+        || sheet.rows.iter().any(is_points_possible)
         || sheet.header.iter().any(|cell| assignment_title(cell).is_some());
     has_canvas_order && has_canvas_marks
+}
+
+/// Canvas's row of full marks.
+pub(super) fn is_points_possible(row: &Row) -> bool {
+    heading(row.cell(0)) == "pointspossible"
 }
 
 /// Moodle translates its headings, so in another language only its first column tells.

@@ -126,6 +126,9 @@ impl Class {
             student.settle(&problems, &results, &|result| lateness(&intake.handed[result]));
         }
         warnings.extend(unused_penalty(intake, policy, &students).map(str::to_owned));
+        warnings.extend(policy.unreadable_time(students.iter().map(|student| &student.person)).map(|time| {
+            format!("times such as `{time}` cannot be read, and count as on time. Write them like 2026-10-05 23:59:00")
+        }));
         students.sort_by_cached_key(|student| (student.name.to_lowercase(), student.author.clone()));
         let (report, title) = (Report::new(results, intake.unmatched.clone()), policy.title.clone());
         Self {

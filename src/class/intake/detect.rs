@@ -19,8 +19,8 @@ pub struct Detector<'a> {
     pub slugs: &'a [String],
     /// The problem that a source's text answers.
     pub problem_of: &'a dyn Fn(&str) -> Option<String>,
-    /// With several paths, one that holds a single author's work is named after that author.
-    pub is_only_path: bool,
+    /// The path is one of several that may each be a student's own folder, and so be named after them.
+    pub may_be_student: bool,
 }
 
 /// What lies directly in one folder. An archive counts as a folder.
@@ -88,7 +88,7 @@ impl<'a> Detector<'a> {
         let is_class = match folders[..] {
             [] if level.sources.is_empty() => path.is_empty(),
             // A file per student.
-            [] if !has_work && path.is_empty() && self.is_only_path => true,
+            [] if !has_work && path.is_empty() && !self.may_be_student => true,
             // A folder per problem, with the students inside.
             [_, ..] if folders.iter().all(|name| self.slugs.contains(&fold(name))) => folders.iter().any(|problem| {
                 let inside = Level::of(self.files, &[path, &[*problem]].concat()).names();
@@ -116,7 +116,7 @@ impl<'a> Detector<'a> {
 
     /// In a class of one, the outermost folder that is not just the download again.
     fn lone_author<'n>(&self, download: &'n str, wrappers: &[&'n str]) -> &'n str {
-        let is_own = |name: &&str| self.is_only_path && *name != download && fold(name) != "submissions";
+        let is_own = |name: &&str| !self.may_be_student && *name != download && fold(name) != "submissions";
         wrappers.iter().map(|name| folder_name(name)).find(is_own).unwrap_or(download)
     }
 }

@@ -24,7 +24,7 @@ use crate::submission::Submission;
 use crate::workspace::{Assignment, Workspace};
 use detect::Detector;
 use files::{Content, Listing};
-use layout::Origin;
+use layout::{Origin, Reader};
 
 /// What the download records about when a file was handed in.
 #[derive(Debug, Clone, Copy, Default)]
@@ -73,43 +73,57 @@ pub struct Request<'a> {
     pub owner: String,
 }
 
+/// One of the paths that were given.
+struct Download {
+    path: PathBuf,
+    listing: Listing,
+}
+
+impl Download {
+    fn read(given: &Path) -> Result<Self, InputError> {
+        let path = given
+            .canonicalize()
+            .map_err(|error| InputError::new(given, format!("it cannot be read: {error}. Check the path")))?;
+        Ok(Self { listing: files::list(&path).map_err(|cause| InputError::new(given, cause))?, path })
+    }
+
+    fn reader(&self, request: &Request, may_be_student: bool) -> Reader {
+        let (workspace, Listing { base, files, .. }) = (request.workspace, &self.listing);
+        let slugs: Vec<_> = workspace.catalog().entries().iter().map(|entry| names::fold(entry.slug())).collect();
+        let problem_of =
+            |text: &str| Some(request.problem.or_else(|| workspace.problem_of(text, "").ok())?.slug().into());
+        let mut reader = match (base.strip_prefix(workspace.submissions_folder()), &request.sole_author) {
+            (Ok(inside), _) if base.is_dir() => Reader::in_workspace(inside, files),
+            (_, Some(author)) => Reader::one_author(author),
+            _ if *base != self.path => Reader::one_author(&request.owner),
+            _ => Detector { files, slugs: &slugs, problem_of: &problem_of, may_be_student }.reader(&self.path),
+        };
+        reader.slugs = slugs;
+        reader
+    }
+}
+
 impl<'a> Intake<'a> {
     /// With no paths, the workspace's `submissions/` is read.
     pub fn read(paths: &[PathBuf], request: &Request<'a>) -> Result<Self, InputError> {
         let own = Some(request.workspace.submissions_folder()).filter(|folder| paths.is_empty() && folder.exists());
+        let downloads: Vec<_> = paths.iter().chain(&own).map(|path| Download::read(path)).collect::<Result<_, _>>()?;
+        // As in `gauntlet grade class/*`.
+        let are_students = downloads.len() > 1
+            && downloads.iter().all(|download| download.reader(request, true).layout == Layout::OneAuthor);
         let (mut intake, mut seen) = (Self::default(), BTreeSet::new());
-        for given in paths.iter().chain(&own) {
-            intake.add(given, paths.len() < 2, request, &mut seen)?;
+        for download in downloads {
+            intake.add(&download.reader(request, are_students), download.listing, request, &mut seen);
         }
         intake.drop_earlier_attempts();
         intake.name_authors();
         Ok(intake)
     }
 
-    fn add(
-        &mut self,
-        given: &Path,
-        is_only_path: bool,
-        request: &Request<'a>,
-        seen: &mut BTreeSet<String>,
-    ) -> Result<(), InputError> {
-        let workspace = request.workspace;
-        let path = given
-            .canonicalize()
-            .map_err(|error| InputError::new(given, format!("it cannot be read: {error}. Check the path")))?;
-        let Listing { base, files, refused } = files::list(&path).map_err(|cause| InputError::new(given, cause))?;
-        let shown = |parts: &[String]| disk::shown(&base.join(parts.join("/")), workspace.root());
+    fn add(&mut self, reader: &Reader, listing: Listing, request: &Request<'a>, seen: &mut BTreeSet<String>) {
+        let Listing { base, files, refused } = listing;
+        let shown = |parts: &[String]| disk::shown(&base.join(parts.join("/")), request.workspace.root());
         self.unmatched.extend(refused.into_iter().map(|(parts, reason)| Unmatched { path: shown(&parts), reason }));
-        let slugs: Vec<_> = workspace.catalog().entries().iter().map(|entry| names::fold(entry.slug())).collect();
-        let problem_of =
-            |text: &str| Some(request.problem.or_else(|| workspace.problem_of(text, "").ok())?.slug().into());
-        let mut reader = match (base.strip_prefix(workspace.submissions_folder()), &request.sole_author) {
-            (Ok(inside), _) if base.is_dir() => layout::Reader::in_workspace(inside, &files),
-            (_, Some(author)) => layout::Reader::one_author(author),
-            _ if base != path => layout::Reader::one_author(&request.owner),
-            _ => Detector { files: &files, slugs: &slugs, problem_of: &problem_of, is_only_path }.reader(&path),
-        };
-        reader.slugs = slugs;
         if !self.layouts.contains(&reader.layout) {
             self.layouts.push(reader.layout);
         }
@@ -142,7 +156,6 @@ impl<'a> Intake<'a> {
                 (content, Some(origin)) => self.hand_in(path, content, origin, request),
             }
         }
-        Ok(())
     }
 
     fn sender(&mut self, origin: &Origin) -> usize {
