@@ -3,6 +3,7 @@
 mod answers;
 mod bundled;
 mod cache;
+mod class;
 mod counterexamples;
 mod diagnosis;
 mod generated;

@@ -1,0 +1,132 @@
+//! The assignment file: weights, due times and what lateness costs.
+
+use std::time::{Duration, SystemTime};
+
+use super::download::{Files, Graded, RIGHT, TRIPLE, course, grade, grade_zip, unpack};
+use crate::support::assert_has;
+
+const FLAG: &str = "--assignment=hw.toml";
+const DAILY: &str = "[late]\npercent = 10\nper = 'day'\nmax_percent = 25\n";
+
+/// Everybody's answer is right, and came in at the given time.
+fn grade_times(assignment: &str, times: &[(&str, &str)]) -> Graded {
+    let workspace = course();
+    workspace.write("hw.toml", format!("roster = 'roster.csv'\n{assignment}"));
+    let rows: String = times.iter().map(|(login, time)| format!("{login},\"{time}\"\n")).collect();
+    workspace.write("roster.csv", format!("login,submitted\n{rows}"));
+    times.iter().for_each(|(login, _)| drop(workspace.write(&format!("class/{login}/double.rs"), RIGHT)));
+    grade(&workspace, &["class", FLAG])
+}
+
+#[test]
+fn weights_scale_scores_and_other_problems_do_not_count() {
+    let workspace = course();
+    let files: &Files = &[("ada/a.rs", RIGHT), ("ada/b.rs", TRIPLE), ("bo/b.rs", TRIPLE)];
+    workspace.write("hw.toml", "[problems]\ndouble = 7.5\ntriple = 2\n");
+    let graded = grade_zip(&workspace, files, &[FLAG]);
+    assert_eq!(graded.scores(), ["ada 9.5", "bo 2"]);
+    assert_eq!(graded.column("max_score"), ["9.5", "9.5"]);
+    workspace.write("hw.toml", "problems = ['double']\n");
+    let graded = grade_zip(&workspace, files, &[FLAG]);
+    assert_eq!(graded.scores(), ["ada 100", "bo ungraded"]);
+    assert_has(graded.reason("unmatched", "bo/b.rs"), &["not part of this assignment"]);
+}
+
+#[test]
+fn the_penalty_starts_after_the_grace_and_grows_to_its_cap() {
+    let times = [
+        ("a", "2026-10-05 12:15:00"),
+        ("b", "2026-10-05 12:15:01"),
+        ("c", "2026-10-06 12:00:00"),
+        ("d", "2026-10-06 12:00:01"),
+        ("e", "2026-11-01 12:00:00"),
+    ];
+    let graded = grade_times(&format!("due = 2026-10-05T12:00:00Z\ngrace = '15m'\n{DAILY}"), &times);
+    assert_eq!(graded.scores(), ["a 100", "b 90", "c 90", "d 80", "e 75"]);
+    assert_eq!(graded.column("penalty"), ["0.0", "10.0", "10.0", "20.0", "25.0"]);
+}
+
+#[test]
+fn times_are_compared_across_zones() {
+    let times = [
+        ("a", "2026-10-06 03:59:59 UTC"),
+        ("b", "2026-10-06T06:00:00+02:00"),
+        ("c", "Monday, 5 October 2026, 11:59 PM"),
+        ("d", "Tuesday, 6 October 2026, 12:00 AM"),
+        ("e", "10/06/2026"),
+        ("f", "2026/10/06 00:00"),
+        ("g", "6 Oct 2026 00:00:00"),
+    ];
+    let graded = grade_times(&format!("due = 2026-10-05\ntime_zone = 'America/New_York'\n{DAILY}"), &times);
+    assert_eq!(graded.scores(), ["a 100", "b 90", "c 100", "d 90", "e 100", "f 90", "g 90"]);
+    assert_has(&graded.0["warnings"].to_string(), &["`10/06/2026`"]);
+    assert_has(&graded.column("notes")[4], &["10/06/2026", "cannot be read"]);
+}
+
+#[test]
+fn an_extension_moves_one_students_due_time_even_over_a_change_of_clocks() {
+    let assignment = format!(
+        "due = 2026-10-31T12:00:00\ntime_zone = 'America/New_York'\n{DAILY}\
+         [extensions]\na = '2 days'\nB = 2026-11-02T11:00:00\nnobody = '1h'\n"
+    );
+    let graded = grade_times(&assignment, &["a", "b", "c"].map(|login| (login, "2026-11-02 11:30:00")));
+    assert_eq!(graded.scores(), ["a 100", "b 90", "c 75"]);
+    assert_has(&graded.0["warnings"].to_string(), &["`nobody`", "not applied"]);
+}
+
+#[test]
+fn lateness_comes_from_the_names_in_a_download() {
+    let workspace = course();
+    workspace.write("hw.toml", format!("due = 2026-10-05T12:00:00-04:00\n{DAILY}[extensions]\n3 = '1 day'\n"));
+    let canvas: &Files = &[("a_1_7_a.rs", RIGHT), ("b_LATE_2_8_a.rs", RIGHT), ("c_LATE_3_9_a.rs", RIGHT)];
+    let graded = grade_zip(&workspace, canvas, &[FLAG]);
+    assert_eq!(graded.scores(), ["a 100", "b 90", "c 100"]);
+    assert_has(&graded.column("notes").concat(), &["least penalty", "has an extension"]);
+    let blackboard: &Files =
+        &[("HW_a_attempt_2026-10-05-12-00-00_a.rs", RIGHT), ("HW_b_attempt_2026-10-06-12-00-01_a.rs", RIGHT)];
+    assert_eq!(grade_zip(&workspace, blackboard, &[FLAG]).scores(), ["a 100", "b 80"]);
+    workspace.write("hw.toml", DAILY);
+    assert_has(&grade_zip(&workspace, blackboard, &[FLAG]).0["warnings"].to_string(), &["no `due`"]);
+}
+
+#[test]
+fn lateness_never_comes_from_a_modification_time() {
+    let workspace = course();
+    let files: &Files = &[("ada/a.rs", RIGHT), ("bo/a.rs", RIGHT)];
+    // Before any time that a zip can record.
+    workspace.write("hw.toml", format!("due = 1975-01-01T00:00:00Z\n{DAILY}"));
+    unpack(&workspace, "class", files);
+    let file = std::fs::File::open(workspace.root.join("class/bo/a.rs")).unwrap();
+    file.set_modified(SystemTime::now() + Duration::from_secs(86_400)).unwrap();
+    for graded in [grade(&workspace, &["class", FLAG]), grade_zip(&workspace, files, &[FLAG])] {
+        assert_eq!(graded.scores(), ["ada 100", "bo 100"]);
+        assert_has(&graded.0["warnings"].to_string(), &["does not record when"]);
+    }
+}
+
+#[test]
+fn an_assigned_problem_that_cannot_be_read_stops_the_run() {
+    let workspace = course();
+    unpack(&workspace, "class", &[("ada/a.rs", RIGHT), ("ada/b.rs", TRIPLE)]);
+    workspace.write("hw.toml", "problems = ['double', 'triple']");
+    workspace.problem("triple", "title = ");
+    let refused = workspace.run(&["grade", "class", FLAG]).exits(3);
+    assert_has(&refused.stderr, &["problems/triple/problem.toml:1"]);
+    assert_eq!(refused.stdout, "");
+}
+
+#[test]
+fn a_faulty_assignment_is_refused_with_its_line() {
+    let workspace = course();
+    for (line, cause) in [
+        ("due = 2026-10-05T12:00:00", "no time zone"),
+        ("time_zone = 'Mars/Base'", "no time zone `Mars/Base`"),
+        ("problems = ['halve']", "halve"),
+        ("grace = 'soon'", "not a length of time"),
+        ("late = { percent = 150 }", "not a percentage"),
+        ("dew = 2026-10-05", "unknown field"),
+    ] {
+        workspace.write("hw.toml", format!("title = 'Homework'\n{line}\n"));
+        assert_has(&workspace.run(&["grade", FLAG]).exits(2).stderr, &["hw.toml:2", cause]);
+    }
+}
