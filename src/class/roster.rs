@@ -125,7 +125,9 @@ fn is_moodle_worksheet(sheet: &Sheet) -> bool {
     let starts_otherwise = [NAME, LOGIN, &["assignmentname"]].concat().contains(&first.as_str());
     let may_be_translated = sheet.header.len() >= FEWEST_COLUMNS && !starts_otherwise;
     let column = sheet.column(&["identifier"]).unwrap_or(0);
-    (is_in_english || may_be_translated) && sheet.rows.iter().all(|row| is_participant(row.cell(column)))
+    // Somebody may have added a row of totals.
+    let participants = sheet.rows.iter().filter(|row| is_participant(row.cell(column))).count();
+    (is_in_english || may_be_translated) && 2 * participants > sheet.rows.len()
 }
 
 /// `Participant 12` in any language, but not a login such as `ada12` or a code such as `STU12`.

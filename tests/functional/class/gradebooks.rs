@@ -49,7 +49,7 @@ fn moodle_is_filled_in_english_and_in_translation() {
     let english = "Identifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Last modified (grade)\"\n\
         \"Participant 2\",\"Kim Sample\",Submitted,{|0},12.50,-\n\
         \"Participant 1\",\"Kim Sample\",Submitted,{\"\"|12.5},12.50,-\n\
-        \"Participant 3\",\"Bo Sample\",\"No submission\",,12.50,-\n";
+        \"Participant 3\",\"Bo Sample\",\"No submission\",,12.50,-\nTotal,,,0,,\n";
     assert_fills(english, MOODLE_FILES, &[]);
     let german = "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)\n\
         Teilnehmer/in2,Kim Sample,,,{|0},\"12,50\",-\n\
