@@ -23,7 +23,7 @@ use crate::practice::{clock, start};
 use crate::problem::Problem;
 use crate::render::markdown;
 use crate::render::problem_page::{Card, Page};
-use crate::store::{Store, StoreError};
+use crate::store::{Filter, Store, StoreError};
 use crate::workspace::Workspace;
 
 const MAX_IMAGE_BYTES: u64 = 16 * MIB;
@@ -174,9 +174,12 @@ pub async fn image(
 
 pub async fn attempt(State(app): Shared, Path(id): Path<i64>) -> Reply {
     with_workspace(app, move |app, _| {
-        let found = Store::existing(&app.root)?.map(|store| store.attempt(id)).transpose()?.flatten();
+        let missing = || Failure::new(StatusCode::NOT_FOUND, format!("you have no attempt {id}"));
+        let store = Store::existing(&app.root)?.ok_or_else(missing)?;
+        let all = store.attempts(Filter::default())?;
+        let is_own = app.student.among(all.iter().map(|attempt| attempt.author.as_str()));
         let (attempt, source) =
-            found.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, format!("there is no attempt {id}")))?;
+            store.attempt(id)?.filter(|(attempt, _)| is_own(&attempt.author)).ok_or_else(missing)?;
         Ok(Json(json!({ "attempt": view::attempt(&attempt), "source": source })))
     })
     .await

@@ -4,7 +4,7 @@ use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName};
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 
 use super::reply::Failure;
 use super::{App, Shared};
@@ -12,6 +12,8 @@ use super::{App, Shared};
 pub async fn guard(State(app): Shared, request: Request, next: Next) -> Response {
     let mut response = match check(&app, &request) {
         Ok(()) => next.run(request).await,
+        // A reload after the server has restarted ends here, and a person reads the answer.
+        Err(failure) if request.uri().path() == "/" => (failure.status, refusal(&failure)).into_response(),
         Err(failure) => failure.into_response(),
     };
     let policy = format!(
@@ -33,6 +35,19 @@ pub async fn guard(State(app): Shared, request: Request, next: Next) -> Response
     response
 }
 
+fn refusal(failure: &Failure) -> Html<String> {
+    let page = maud::html! {
+        (maud::DOCTYPE)
+        html lang="en" {
+            meta name="color-scheme" content="light dark";
+            title { "Gauntlet" }
+            h1 { "This link does not open the practice page" }
+            p { "The reason: " (failure.body["error"].as_str().unwrap_or_default()) "." }
+        }
+    };
+    Html(page.into_string())
+}
+
 fn check(app: &App, request: &Request) -> Result<(), Failure> {
     let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     // Another name for this address would be another site's, which could read our answers.
@@ -51,7 +66,7 @@ fn check(app: &App, request: &Request) -> Result<(), Failure> {
     if blake3::hash(token.unwrap_or_default().as_bytes()) != blake3::hash(app.token.as_bytes()) {
         return Err(Failure::new(
             StatusCode::UNAUTHORIZED,
-            "open the link that `gauntlet serve` printed; it changes at each start",
+            "the link changes each time `gauntlet serve` starts. Open the one that it printed last",
         ));
     }
     Ok(())

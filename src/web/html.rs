@@ -34,7 +34,16 @@ pub fn render(text: &str, slug: &str, token: &str) -> String {
     });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
-    html
+    defer_styles(&html)
+}
+
+/// The content policy forbids `style` attributes, which align tables and space maths. The page applies them itself.
+fn defer_styles(html: &str) -> String {
+    let defer = |piece: &str| match piece.rsplit_once('<') {
+        Some((text, tag)) => format!("{text}<{}", tag.replace(" style=\"", " data-style=\"")),
+        None => piece.to_owned(),
+    };
+    html.split_inclusive('>').map(defer).collect()
 }
 
 /// `None` for what cannot be typeset, or would need a macro, which could expand without end.
@@ -81,6 +90,20 @@ mod tests {
     fn images_come_only_from_the_problem() {
         assert_eq!(html("![a](map.png)"), "<p><img src=\"/api/problems/p/images/map.png?token=t\" alt=\"a\" /></p>\n");
         assert_eq!(html("![a](https://example.com/a.png)"), "<p><a href=\"https://example.com/a.png\">a</a></p>\n");
+    }
+
+    #[test]
+    fn styles_wait_for_the_page_but_text_about_them_is_left_alone() {
+        let table = html("| a style=\"b\" |\n| --: |");
+        assert!(table.contains("<th data-style=\"text-align: right\">a style="), "{table}");
+    }
+
+    #[test]
+    fn maths_cannot_spell_an_element() {
+        for source in ["\\operatorname{<mi id=x>}", "\\text{<mi id=x>}", "\\mathrm{<mi id=x>}", "\\color{\" id=x}y"] {
+            let html = html(&format!("${source}$"));
+            assert!(!html.split('<').any(|tag| tag.split('>').next().unwrap().contains("id=x")), "{html}");
+        }
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub const PROBLEM_FAULT: &str = "This problem cannot be judged, through no fault
     The terminal that runs `gauntlet serve` has the details, and so does `gauntlet verify`.";
 
 pub struct Failure {
-    status: StatusCode,
+    pub status: StatusCode,
     pub body: Value,
 }
 
