@@ -15,11 +15,13 @@ export function problemPath(slug: string, rest = ""): string {
   return `problems/${encodeURIComponent(slug)}${rest}`;
 }
 
+function noAnswer(): never {
+  throw new Error("The server does not answer. Start `gauntlet serve` again, and open the link that it prints.");
+}
+
 async function send(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
-  const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
-    throw new Error("The server does not answer. Start `gauntlet serve` again and open its link; your text is kept.");
-  });
+  const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(noAnswer);
   if (response.ok) return response;
   if (response.status === 413) throw new Error("This is larger than the limit of 1 MiB for a file.");
   const failure: { error?: string; file?: StoredFile } = await response.json().catch(() => ({}));
@@ -35,7 +37,9 @@ export async function* run(slug: string, body: unknown, signal: AbortSignal): As
   const response = await send("POST", problemPath(slug, "/run"), body, signal);
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
+  for (;;) {
+    const chunk = await reader?.read().catch(noAnswer);
+    if (chunk?.value === undefined) return;
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
     for (const line of lines) yield JSON.parse(line);

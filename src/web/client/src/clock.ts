@@ -13,17 +13,18 @@ function minutesAndSeconds(seconds: number): string {
 }
 
 async function showSheet(sheet: Sheet): Promise<void> {
-  const heads = ["Problem", "State", "Score", "Attempts"].map((title) => h("th", {}, title));
+  const heads = ["Problem", "State", "Score", "Attempts", "Solved after"].map((title) => h("th", {}, title));
   const rows = sheet.problems.map((row) => {
     const link = h(
       "a",
       { href: `#/${encodeURIComponent(row.problem)}`, onclick: () => document.querySelector("dialog")?.close() },
       row.problem,
     );
+    const solvedAfter = row.solved_after_seconds !== null && minutesAndSeconds(row.solved_after_seconds);
     return h(
       "tr",
       {},
-      [link, state(row), `${row.best_score ?? 0} / ${row.max_score}`, String(row.attempts)].map((cell) =>
+      [link, state(row), `${row.best_score ?? 0} / ${row.max_score}`, String(row.attempts), solvedAfter].map((cell) =>
         h("td", {}, cell),
       ),
     );
@@ -62,6 +63,7 @@ export function showClock(sheet: Sheet | null): void {
   tick();
 }
 
-export function startClock(problems: string[]): Promise<void> {
-  return call<{ clock: Sheet }>("POST", "clock", { problems }).then(({ clock }) => showClock(clock), tell);
+export async function startClock(problems: string[]): Promise<void> {
+  if (current?.running) throw new Error("A practice test is already running. To end it, click its clock at the top.");
+  showClock((await call<{ clock: Sheet }>("POST", "clock", { problems })).clock);
 }

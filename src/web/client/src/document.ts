@@ -4,48 +4,55 @@
 // that it replaces, and the server refuses it if the file has changed since.
 
 import { Conflict, call, problemPath } from "./api";
-import { ask, describe, h } from "./dom";
+import { Backup } from "./backup";
+import { ask, button, describe, fill, h, tell } from "./dom";
 import { Editor } from "./editor";
-import type { FileReply, StoredFile } from "./types";
+import type { Edit, FileReply, StoredFile } from "./types";
 
 const SAVE_AFTER_MS = 400;
 const LOOK_EVERY_MS = 1500;
 
-export interface Edit {
-  text: string;
-  version: string | null;
-}
-
 export class Document {
   readonly editor: Editor;
-  readonly status = h("span", { class: "quiet save-state", role: "status" });
-  private readonly storageKey: string;
-  private readonly watcher = setInterval(() => this.sync(), LOOK_EVERY_MS);
+  readonly status = h("span", { class: "quiet save-state" });
+  /** Says why the text is not in the file. */
+  readonly warning = h("div", { class: "unsaved", role: "alert" });
+  private readonly backup: Backup;
+  private readonly path: string;
+  private readonly watcher = setInterval(() => this.waiting === 0 && this.sync(), LOOK_EVERY_MS);
   private timer = 0;
   /** What the file held when we last knew. */
   private known: Edit;
   /** Saves and looks take turns, so that each sees the version that the last one left. */
   private queue: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
   /** The student closed the question about a conflict, so it is not asked again until they run or save. */
   private isUndecided = false;
+  private isBackedUp = true;
+  private trouble: string | null = null;
 
   constructor(
     private readonly slug: string,
     { path, home, file }: FileReply,
     starter: string,
   ) {
-    this.storageKey = `draft:${home}/${path}`;
-    this.known = { text: file.text ?? starter, version: file.version };
-    const unsaved: Edit | null = JSON.parse(localStorage.getItem(this.storageKey) ?? "null");
-    this.editor = new Editor(path, unsaved?.text ?? this.known.text, () => this.changed());
-    if (unsaved) {
-      this.known.version = unsaved.version;
-      this.sync();
-    }
+    const text = file.text ?? starter;
+    this.path = path;
+    this.backup = new Backup(`${home}/${path}`, text);
+    const { inherited } = this.backup;
+    this.known = { text, version: (inherited ?? file).version };
+    this.editor = new Editor(path, inherited?.text ?? text, () => this.changed());
+    if (inherited) this.sync();
+    else if (file.text !== null) this.status.textContent = "Saved";
   }
 
   private get isDirty(): boolean {
     return this.editor.text !== this.known.text;
+  }
+
+  /** Closing the tab now could lose text. A restarted server may take another port, and with it other storage. */
+  get isAtRisk(): boolean {
+    return this.isDirty && (!this.isBackedUp || (this.trouble !== null && !this.isUndecided));
   }
 
   private changed(): void {
@@ -55,13 +62,31 @@ export class Document {
   }
 
   private remember(): void {
-    if (!this.isUndecided) this.status.textContent = this.isDirty ? "Saving…" : "Saved";
-    if (this.isDirty) localStorage.setItem(this.storageKey, JSON.stringify({ ...this.known, text: this.editor.text }));
-    else localStorage.removeItem(this.storageKey);
+    this.isBackedUp = this.backup.keep(this.isDirty ? { ...this.known, text: this.editor.text } : null);
+    if (!this.isDirty) this.isUndecided = false;
+    this.report(this.isDirty ? this.trouble : null);
+  }
+
+  private report(trouble: string | null): void {
+    this.status.textContent = trouble ? "Not saved" : this.isDirty ? "Saving…" : "Saved";
+    if (trouble === this.trouble) return;
+    this.trouble = trouble;
+    const remedy = this.isUndecided
+      ? button("Compare them", () => this.save().catch(tell))
+      : button("Download my text", () => this.download());
+    fill(this.warning, trouble && [h("span", {}, trouble), remedy]);
+  }
+
+  private download(): void {
+    const href = URL.createObjectURL(new Blob([this.editor.text], { type: "application/octet-stream" }));
+    h("a", { href, download: this.path.split("/").pop() }).click();
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.queue.then(work);
+    this.waiting += 1;
+    const done = this.queue.then(work).finally(() => {
+      this.waiting -= 1;
+    });
     this.queue = done.catch(() => {});
     return done;
   }
@@ -71,7 +96,7 @@ export class Document {
     return this.inTurn(() => this.saveNow(send));
   }
 
-  private async put(edit: Edit): Promise<string> {
+  async put(edit: Edit): Promise<string> {
     return (await call<{ version: string }>("PUT", problemPath(this.slug, "/file"), edit)).version;
   }
 
@@ -80,7 +105,8 @@ export class Document {
       const { text } = this.editor;
       try {
         this.known = { text, version: await send({ text, version: this.known.version }) };
-        this.isUndecided = false;
+        [this.isUndecided, this.trouble] = [false, null];
+        fill(this.warning);
         this.remember();
         return true;
       } catch (error) {
@@ -91,26 +117,12 @@ export class Document {
   }
 
   private async resolve(file: StoredFile): Promise<boolean> {
-    const side = (title: string, text: string | null) =>
-      h("figure", {}, h("figcaption", {}, title), h("pre", { tabindex: 0 }, text));
-    const sides = h(
-      "div",
-      { class: "sides" },
-      side("In this editor", this.editor.text),
-      side("In the file", file.text),
-    );
-    const choice = !this.isDirty
-      ? 2
-      : await ask("The file was also changed elsewhere", sides, [
-          "Decide later",
-          "Keep this editor's text",
-          "Use the file's text",
-        ]);
-    this.isUndecided = !choice;
-    if (!choice) this.status.textContent = "Not saved: the file changed elsewhere";
+    const choice = this.isDirty ? await askWhichToKeep(this.editor.text, file.text ?? "") : "file";
+    this.isUndecided = choice === null;
+    if (choice === null) this.report("This text and the file differ, because the file was also changed elsewhere.");
     else this.known = { text: file.text ?? "", version: file.version };
-    if (choice === 2) this.editor.replace(this.known.text);
-    return !this.isUndecided;
+    if (choice === "file") this.editor.replace(this.known.text);
+    return choice !== null;
   }
 
   /** Saves what is typed, or else takes up what another editor has saved. */
@@ -121,11 +133,9 @@ export class Document {
       const { file } = await call<FileReply>("GET", problemPath(this.slug, "/file"));
       if (this.isDirty || file.text === null || file.version === this.known.version) return;
       this.known = { text: file.text, version: file.version };
-      if (this.isDirty) this.editor.replace(file.text);
+      this.editor.replace(file.text);
     };
-    this.inTurn(work).catch((error) => {
-      if (this.isDirty) this.status.textContent = `Kept in this browser only. ${describe(error)}`;
-    });
+    this.inTurn(work).catch((error) => this.isDirty && this.report(describe(error)));
   }
 
   close(): void {
@@ -134,4 +144,16 @@ export class Document {
     if (this.isDirty) this.sync();
     this.editor.destroy();
   }
+}
+
+async function askWhichToKeep(editorText: string, fileText: string): Promise<"editor" | "file" | null> {
+  const side = (title: string, text: string, other: string) => {
+    const shared = new Set(other.split("\n"));
+    const lines = text.split("\n").map((line) => [shared.has(line) ? line : h("mark", {}, line), "\n"]);
+    return h("figure", {}, h("figcaption", {}, title), h("pre", { tabindex: 0 }, lines));
+  };
+  const sides = [side("In this editor", editorText, fileText), side("In the file", fileText, editorText)];
+  const choices = ["Decide later", "Keep this editor's text", "Use the file's text"];
+  const choice = await ask("The file was also changed elsewhere", h("div", { class: "sides" }, sides), choices);
+  return ([null, "editor", "file"] as const)[choice ?? 0] ?? null;
 }

@@ -39,6 +39,9 @@ export function prose(html: string): HTMLElement {
   const element = h("div", { class: "prose" });
   element.innerHTML = html;
   for (const link of element.querySelectorAll("a")) link.target = "_blank";
+  // The content policy lets a script set a style, but not markup.
+  for (const styled of element.querySelectorAll<HTMLElement>("[data-style]"))
+    styled.style.cssText = styled.dataset.style ?? "";
   return element;
 }
 
@@ -100,6 +103,10 @@ export function tell(error: unknown): void {
 }
 
 export function describe(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
-  return message.replace(/^[a-z]+\b(?![/.])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return sentence(error instanceof Error ? error.message : String(error));
+}
+
+/** Begins with a capital, unless the first word is a path. */
+export function sentence(text: string): string {
+  return text.replace(/^[a-z]+\b(?![/.])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }

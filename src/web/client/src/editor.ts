@@ -7,7 +7,7 @@ import { rust } from "@codemirror/lang-rust";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Line } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -67,27 +67,40 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
-  /** One step that Ctrl+Z takes back. */
+  /** One step that Ctrl+Z takes back. What stays the same is not touched, so the cursor keeps its place. */
   replace(text: string): void {
+    const old = this.text;
+    const shorter = Math.min(old.length, text.length);
+    let [start, end] = [0, 0];
+    while (start < shorter && old[start] === text[start]) start += 1;
+    if (start === old.length && start === text.length) return;
+    while (start + end < shorter && old.at(-1 - end) === text.at(-1 - end)) end += 1;
     this.view.dispatch({
-      changes: { from: 0, to: this.view.state.doc.length, insert: text },
+      changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) },
       annotations: isolateHistory.of("full"),
     });
     this.mark([]);
   }
 
   mark(marks: Mark[]): void {
-    const { doc } = this.view.state;
     const diagnostics = marks.map(({ line, message }) => {
-      const { from, to, text } = doc.line(Math.min(line, doc.lines));
+      const { from, to, text } = this.line(line);
       return { from: from + Math.max(text.search(/\S/), 0), to, message, severity: "error" as const };
     });
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  goTo(line: number): void {
+  private line(number: number): Line {
     const { doc } = this.view.state;
-    this.view.dispatch({ selection: { anchor: doc.line(Math.min(line, doc.lines)).to }, scrollIntoView: true });
+    return doc.line(Math.min(Math.max(number, 1), doc.lines));
+  }
+
+  goTo(line: number): void {
+    this.view.dispatch({ selection: { anchor: this.line(line).to }, scrollIntoView: true });
+    this.focus();
+  }
+
+  focus(): void {
     this.view.focus();
   }
 

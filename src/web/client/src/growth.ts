@@ -1,6 +1,6 @@
 // The growth chart: time and memory against size, on logarithmic scales.
 
-import { type Child, h, svg } from "./dom";
+import { type Child, h, sentence, svg } from "./dom";
 import type { Growth, Measure } from "./types";
 
 const BOX = { width: 360, height: 200, left: 58, right: 16, top: 10, bottom: 34 };
@@ -67,9 +67,9 @@ export function growthChart(label: string, growth: Growth): Child {
     h(
       "div",
       { class: "summary", role: "status" },
-      h("div", { class: "headline" }, h("span", { class: `verdict ${tone}` }, `Growth: ${label}`)),
+      h("div", { class: "headline" }, h("span", { class: `verdict ${tone}` }, sentence(label))),
     ),
-    h("p", { class: "quiet" }, `(${growth.reason}). This is advice, not part of the score.`),
+    h("p", { class: "quiet" }, `${sentence(growth.reason)}. This is advice, not part of the score.`),
     growth.points.length > 1 && [
       h(
         "div",

@@ -1,7 +1,7 @@
 // The list of problems.
 
 import { startClock } from "./clock";
-import { ask, button, type Child, fill, h, notice, state } from "./dom";
+import { ask, button, type Child, fill, h, notice, state, tell } from "./dom";
 import type { Card, Listing } from "./types";
 
 /** Kept while the student visits a problem and comes back. */
@@ -107,7 +107,7 @@ export function listPage(listing: Listing): HTMLElement {
           `${listing.author} · ${solved} of ${listing.problems.length} solved · ${listing.score} / ${possible} points`,
         ),
       ),
-      button("Timed practice test…", () => chooseTimed(listing)),
+      button("Timed practice test…", () => chooseTimed(listing).catch(tell)),
     ),
     notice(listing.warning, "warning"),
     listing.broken.map(({ error }) => notice(error)),

@@ -4,6 +4,7 @@ import { call, problemPath } from "./api";
 import { clockElement, showClock } from "./clock";
 import { button, describe, fill, h, notice } from "./dom";
 import { listPage } from "./list";
+import { recall, store } from "./storage";
 import type { FileReply, Listing, Problem } from "./types";
 import { Workbench } from "./workbench";
 
@@ -12,14 +13,14 @@ let workbench: Workbench | null = null;
 
 function themeButton(): HTMLElement {
   const systemIsDark = matchMedia("(prefers-color-scheme: dark)").matches;
-  let theme = localStorage.getItem("theme") ?? (systemIsDark ? "dark" : "light");
+  let theme = recall<string>("theme") ?? (systemIsDark ? "dark" : "light");
   const apply = () => {
     document.documentElement.dataset.theme = theme;
     toggle.textContent = theme === "dark" ? "Light theme" : "Dark theme";
   };
   const flip = () => {
     theme = theme === "dark" ? "light" : "dark";
-    localStorage.setItem("theme", theme);
+    store("theme", theme);
     apply();
   };
   const toggle = button("", flip, { class: "plain" });
@@ -28,7 +29,8 @@ function themeButton(): HTMLElement {
 }
 
 /** Fetches what a view needs, and gives the function that builds it. */
-async function load(slug: string): Promise<() => HTMLElement> {
+async function load(address: string): Promise<() => HTMLElement> {
+  const slug = decodeURIComponent(address.slice("#/".length));
   if (!slug) {
     const listing = await call<Listing>("GET", "problems");
     return () => {
@@ -57,7 +59,7 @@ async function route(): Promise<void> {
       notice(describe(error)),
       h("p", {}, "Reload the page once that is mended."),
     );
-  const build = await load(decodeURIComponent(address.slice("#/".length))).catch(failed);
+  const build = await load(address).catch(failed);
   if (address !== location.hash) return;
   workbench?.close();
   workbench = null;
@@ -73,5 +75,6 @@ document.body.append(
   view,
 );
 addEventListener("keydown", (event) => workbench?.onKey(event), { capture: true });
+addEventListener("beforeunload", (event) => workbench?.isAtRisk && event.preventDefault());
 addEventListener("hashchange", route);
 void route();

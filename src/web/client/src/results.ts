@@ -86,6 +86,11 @@ export class Results {
     fill(this.head, waiting(message));
   }
 
+  /** A verdict that has arrived outlives the search that follows it. */
+  interrupt(reason: Child): void {
+    fill(this.result ? this.advice : this.head, reason);
+  }
+
   add(test: Test): void {
     const title = test.hidden ? `Hidden: ${test.group}` : "Examples";
     let group = this.groups.get(title);
@@ -107,7 +112,11 @@ export class Results {
       "aria-label": name,
       tabindex: group.tests.length === 0 ? 0 : -1,
     };
-    const chip = button(test.hidden ? symbol : `${symbol} ${test.name}`, () => this.choose(test), attributes);
+    const show = () => {
+      this.choose(test);
+      this.element.insertBefore(this.chosen, this.advice);
+    };
+    const chip = button(test.hidden ? symbol : `${symbol} ${test.name}`, show, attributes);
     group.tests.push(test);
     group.row.append(chip);
     group.tally.textContent = `${group.tests.filter((one) => one.verdict === "accepted").length} / ${group.tests.length}`;
@@ -124,6 +133,8 @@ export class Results {
     const tests = [...this.buttons.keys()];
     const shown = this.firstFailure() ?? tests.find((test) => test.detail?.printed);
     if (shown) this.choose(shown);
+    // A visible failure says more than the search can add, so the search's findings must not push it away.
+    if (shown?.detail) this.element.insertBefore(this.chosen, this.advice);
     if (shown && shown.verdict !== "accepted" && !result.examples_only)
       fill(this.advice, waiting("Looking for a small failing input…"));
   }
@@ -179,6 +190,7 @@ export function moveFocus(event: Event): void {
   const next =
     key === "ArrowRight" ? from.nextElementSibling : key === "ArrowLeft" ? from.previousElementSibling : null;
   if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
   next.focus();
   next.click();
 }

@@ -11,9 +11,9 @@ import type { Attempt, Help, Problem, Progress } from "./types";
 export class Statement {
   readonly element: HTMLElement;
   private readonly standing = h("span");
-  private readonly hints = h("section");
-  private readonly recent = h("section");
-  private readonly editorial = h("section");
+  private readonly hints = h("section", { tabindex: -1 });
+  private readonly recent = h("section", { tabindex: -1 });
+  private readonly editorial = h("section", { tabindex: -1 });
   private openedEditorial: string | null = null;
 
   constructor(
@@ -30,11 +30,14 @@ export class Statement {
         example.explanation && prose(example.explanation),
       ),
     ]);
-    const timed = card.minutes !== null && button("Start the clock", () => startClock([card.slug]), { class: "plain" });
-    this.element = h(
+    const timed =
+      card.minutes !== null && button("Start the clock", () => startClock([card.slug]).catch(tell), { class: "plain" });
+    const title = h("h1", { tabindex: -1 }, card.title);
+    const samples = h("section", { tabindex: -1 }, examples);
+    const article = h(
       "article",
-      { class: "panel statement", "aria-label": "Problem", tabindex: 0 },
-      h("h1", { tabindex: -1 }, card.title),
+      { class: "statement", tabindex: 0 },
+      title,
       h("p", { class: "quiet" }, card.summary),
       h("div", { class: "facts" }, difficulty(card), h("span", {}, problem.worth), this.standing, timed),
       h("div", { class: "tags" }, labels(card)),
@@ -43,14 +46,32 @@ export class Statement {
       h(
         "ul",
         {},
-        problem.constraints.map((constraint) => h("li", {}, h("code", {}, constraint))),
+        problem.constraints.map((constraint) =>
+          h("li", {}, /[≤<=]/.test(constraint) ? h("code", {}, constraint) : constraint),
+        ),
         h("li", {}, problem.limits),
       ),
-      examples,
+      samples,
       this.hints,
       this.recent,
       this.editorial,
     );
+    const jump = (label: string, target: HTMLElement) =>
+      button(label, () => {
+        target.focus({ preventScroll: true });
+        article.scrollTop = target === title ? 0 : target.offsetTop;
+      });
+    const { help } = problem.progress;
+    const contents = h(
+      "nav",
+      { class: "contents", "aria-label": "Parts of the problem" },
+      jump("Problem", title),
+      jump("Examples", samples),
+      help.hint_count > 0 && jump("Hints", this.hints),
+      jump("Submissions", this.recent),
+      help.has_editorial && jump("Editorial", this.editorial),
+    );
+    this.element = h("section", { class: "panel problem", "aria-label": "Problem" }, contents, article);
     this.update(problem.progress);
   }
 
@@ -94,14 +115,14 @@ export class Statement {
     const open = async () => {
       this.openedEditorial = (await this.post<{ editorial: string }>("/editorial")).editorial;
       this.showEditorial(help);
-      this.editorial.querySelector("h2")?.focus();
+      this.editorial.focus();
     };
     const text = help.editorial ?? this.openedEditorial;
     const closed = [
       h("p", { class: "quiet" }, "It opens once you solve the problem, and gives the solution away."),
       button("Open it now", () => open().catch(tell)),
     ];
-    fill(this.editorial, help.has_editorial && [h("h2", { tabindex: -1 }, "Editorial"), text ? prose(text) : closed]);
+    fill(this.editorial, help.has_editorial && [h("h2", {}, "Editorial"), text ? prose(text) : closed]);
   }
 
   private attemptRow(attempt: Attempt): Child {

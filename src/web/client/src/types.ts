@@ -20,7 +20,12 @@ export interface Sheet {
   seconds_left: number;
   score: number;
   max_score: number;
-  problems: (Standing & { problem: string; max_score: number; attempts: number })[];
+  problems: (Standing & {
+    problem: string;
+    max_score: number;
+    attempts: number;
+    solved_after_seconds: number | null;
+  })[];
 }
 
 export interface Listing {
@@ -128,6 +133,12 @@ export interface Problem {
 
 export interface StoredFile {
   text: string | null;
+  version: string | null;
+}
+
+/** An editor's text, and the version of the file that it started from. */
+export interface Edit {
+  text: string;
   version: string | null;
 }
 

@@ -3,10 +3,11 @@
 import { run } from "./api";
 import { showClock } from "./clock";
 import { Document } from "./document";
-import { ask, button, describe, fill, h, notice, tell } from "./dom";
+import { ask, button, type Child, describe, fill, h, notice, tell } from "./dom";
 import { detail } from "./figure";
 import { growthChart } from "./growth";
 import { type Actions, buildFailure, moveFocus, Results, RUN_KEYS, summary, waiting } from "./results";
+import { splitter } from "./splitter";
 import { Statement } from "./statement";
 import type { FileReply, Mode, Problem, RunEvent } from "./types";
 
@@ -31,6 +32,7 @@ export class Workbench {
     growth: h("div"),
   };
   private readonly tabs = new Map<Tab, { tab: HTMLElement; panel: HTMLElement }>();
+  private readonly stopButton = button("Stop", () => this.stop(), { class: "plain stop", hidden: true });
   private running: { abort: AbortController; tab: Tab } | null = null;
 
   constructor(
@@ -38,7 +40,7 @@ export class Workbench {
     file: FileReply,
   ) {
     this.document = new Document(problem.card.slug, file, problem.starter);
-    const { editor, status } = this.document;
+    const { editor, status, warning } = this.document;
     this.statement = new Statement(problem, (source) => editor.replace(source));
     this.ownInput.value = problem.examples[0]?.text ?? "";
     const toolbar = h(
@@ -54,8 +56,17 @@ export class Workbench {
         "aria-keyshortcuts": "Control+Enter Meta+Enter",
       }),
     );
-    const code = h("section", { class: "panel code", "aria-label": "Editor" }, toolbar, editor.element);
-    this.element = h("main", { class: "workbench" }, this.statement.element, code, this.runsPanel());
+    const code = h("section", { class: "panel code", "aria-label": "Editor" }, toolbar, warning, editor.element);
+    const work = h("div", { class: "work" }, code);
+    work.append(splitter(work, "editor", "horizontal", 50), this.runsPanel());
+    const skip = button("Skip to the editor", () => this.document.editor.focus(), { class: "skip" });
+    this.statement.element.querySelector("h1")?.after(skip);
+    this.element = h("main", { class: "workbench" }, this.statement.element);
+    this.element.append(splitter(this.element, "statement", "vertical", 40), work);
+  }
+
+  get isAtRisk(): boolean {
+    return this.document.isAtRisk;
   }
 
   private runsPanel(): HTMLElement {
@@ -103,9 +114,14 @@ export class Workbench {
       "section",
       { class: "panel runs", "aria-label": "Runs" },
       h(
-        "div",
-        { role: "tablist", onkeydown: moveFocus },
-        parts.map(({ tab }) => tab),
+        "header",
+        {},
+        h(
+          "div",
+          { role: "tablist", onkeydown: moveFocus },
+          parts.map(({ tab }) => tab),
+        ),
+        this.stopButton,
       ),
       parts.map(({ panel }) => panel),
     );
@@ -126,41 +142,62 @@ export class Workbench {
   }
 
   onKey(event: KeyboardEvent): void {
-    if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key) || document.querySelector("dialog"))
-      return;
+    const key = event.key?.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !["enter", "s"].includes(key)) return;
     event.preventDefault();
-    if (event.key === "s") this.document.save().catch(tell);
+    if (event.repeat || document.querySelector("dialog")) return;
+    if (key === "s") this.document.save().catch(tell);
     else this.run(event.target === this.ownInput ? "input" : "tests");
+  }
+
+  private stop(): void {
+    if (!this.running) return;
+    this.running.abort.abort();
+    this.interrupt(this.running.tab, h("p", { class: "quiet" }, "Stopped."));
+    this.end(this.running.tab);
+  }
+
+  private interrupt(tab: Tab, reason: Child): void {
+    if (tab === "tests") this.results.interrupt(reason);
+    else fill(this.outputs[tab], reason);
+  }
+
+  private end(tab: Tab): void {
+    if (document.activeElement === this.stopButton) this.tabs.get(tab)?.tab.focus();
+    this.running = null;
+    this.stopButton.hidden = true;
+    this.outputs[tab].removeAttribute("aria-busy");
   }
 
   /** A new run cancels the one before it. */
   private async run(mode: Mode): Promise<void> {
-    if (this.running) fill(this.outputs[this.running.tab]);
-    this.running?.abort.abort();
-    const own = { abort: new AbortController(), tab: mode === "examples" ? "tests" : mode } as const;
-    const [output, { signal }] = [this.outputs[own.tab], own.abort];
-    this.running = own;
-    this.select(own.tab);
-    if (own.tab === "tests") this.results.start();
+    this.stop();
+    const [tab, abort] = [mode === "examples" ? "tests" : mode, new AbortController()] as const;
+    const [output, { signal }] = [this.outputs[tab], abort];
+    this.running = { abort, tab };
+    this.stopButton.hidden = false;
+    this.select(tab);
+    if (tab === "tests") this.results.start();
     else fill(output, waiting(mode === "growth" ? "Measuring…" : "Running…"));
     output.setAttribute("aria-busy", "true");
+    output.scrollIntoView({ block: "nearest" });
     let events: AsyncGenerator<RunEvent> | undefined;
     try {
       // The save is not cancelled with the run: the editor must learn the version that it made.
       const detached = new AbortController();
       const isSaved = await this.document.save(async (edit) => {
+        if (signal.aborted) return this.document.put(edit);
         events = run(this.problem.card.slug, { ...edit, mode, input: this.ownInput.value }, detached.signal);
         return (await events.next()).value.version;
       });
       signal.addEventListener("abort", () => detached.abort());
       if (signal.aborted) return detached.abort();
       if (!isSaved) throw new Error("Nothing was run, because the file was also changed elsewhere.");
-      for await (const event of events ?? []) if (!signal.aborted) this.show(event, own.tab);
+      for await (const event of events ?? []) if (!signal.aborted) this.show(event, tab);
     } catch (error) {
-      if (!signal.aborted) fill(output, notice(describe(error)));
+      if (!signal.aborted) this.interrupt(tab, notice(describe(error)));
     } finally {
-      if (this.running === own) this.running = null;
-      if (this.running?.tab !== own.tab) output.removeAttribute("aria-busy");
+      if (!signal.aborted) this.end(tab);
     }
   }
 
@@ -171,7 +208,7 @@ export class Workbench {
         this.results.say("Building…");
         break;
       case "running":
-        this.results.say(`Running ${event.total} tests…`);
+        this.results.say(event.total === 1 ? "Running 1 test…" : `Running ${event.total} tests…`);
         break;
       case "tested":
         this.results.add(event.test);
