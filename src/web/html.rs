@@ -50,22 +50,30 @@ fn defer_styles(html: &str) -> String {
 fn maths(source: &str, display_mode: DisplayMode) -> Option<Event<'static>> {
     let defines = ["\\def", "\\let", "\\futurelet", "command"].iter().any(|word| source.contains(word));
     let storage = Storage::new();
-    if defines || source.len() > MAX_MATHS_BYTES || Parser::new(source, &storage).any(|event| event.is_err()) {
+    // The library copies the name of an operator as it is.
+    let spells_a_tag = source.split('<').skip(1).any(begins_a_tag);
+    if defines
+        || spells_a_tag
+        || source.len() > MAX_MATHS_BYTES
+        || Parser::new(source, &storage).any(|event| event.is_err())
+    {
         return None;
     }
     let mut mathml = String::new();
     push_mathml(&mut mathml, Parser::new(source, &storage), RenderConfig { display_mode, ..RenderConfig::default() })
         .ok()?;
     // The library does not escape every operator. A `<` that opens none of its own elements is text.
-    let is_element = |rest: &str| {
-        let name = rest.trim_start_matches('/').split([' ', '>', '/']).next().unwrap_or_default();
-        ELEMENTS.split(' ').any(|element| element == name)
-    };
     let mut pieces = mathml.split('<');
     let first = pieces.next().unwrap_or_default().to_owned();
     Some(Event::InlineHtml(
-        pieces.fold(first, |html, rest| html + if is_element(rest) { "<" } else { "&lt;" } + rest).into(),
+        pieces.fold(first, |html, rest| html + if begins_a_tag(rest) { "<" } else { "&lt;" } + rest).into(),
     ))
+}
+
+/// Whether text that follows a `<` would make one of the library's tags.
+fn begins_a_tag(text: &str) -> bool {
+    let name = text.trim_start_matches('/').split_once([' ', '>', '/']);
+    name.is_some_and(|(name, _)| ELEMENTS.split(' ').any(|element| element == name))
 }
 
 const ELEMENTS: &str = "math mrow mi mn mo mtext mspace msub msup msubsup munder mover munderover mfrac msqrt mroot \
@@ -109,6 +117,7 @@ mod tests {
     #[test]
     fn maths_becomes_mathml() {
         assert!(html("$x^2$").contains("<msup><mi>x</mi><mn>2</mn></msup>"));
+        assert!(html("$i<mn$").contains("<mo>&lt;</mo>"));
         assert_eq!(html("$\\nonsense$"), "<p><code>\\nonsense</code></p>\n");
     }
 }
