@@ -42,13 +42,10 @@ export function summary(result: Result, isScored: boolean): HTMLElement {
 /** What the compiler or the grader had to say, with a way to each line that it names. */
 export function buildFailure(result: Result, actions: Actions): Child {
   const lines = [...new Set(result.marks.map((mark) => mark.line))].slice(0, 8);
+  const jumps = lines.map((line) => button(`Go to line ${line}`, () => actions.goTo(line)));
   return [
+    jumps.length > 0 && h("div", { class: "actions" }, jumps),
     h("pre", { class: result.verdict === "compile_error" ? "value exact" : "value", tabindex: 0 }, result.message),
-    h(
-      "div",
-      { class: "actions" },
-      lines.map((line) => button(`Go to line ${line}`, () => actions.goTo(line))),
-    ),
   ];
 }
 
