@@ -25,6 +25,8 @@ mod messages;
 #[cfg(target_os = "linux")]
 mod ordinary_user;
 mod own_input;
+#[cfg(feature = "web")]
+mod page;
 mod pages;
 mod publish;
 mod round_trip;
