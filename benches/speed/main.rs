@@ -4,6 +4,8 @@ mod class;
 mod classroom;
 mod edit;
 mod measure;
+#[cfg(feature = "web")]
+mod page;
 mod peers;
 mod scale;
 mod search;
@@ -25,6 +27,8 @@ struct Scenario {
 
 const SCENARIOS: &[Scenario] = &[
     Scenario { name: "edit", run: edit::run, only_when_named: false },
+    #[cfg(feature = "web")]
+    Scenario { name: "page", run: page::run, only_when_named: false },
     Scenario { name: "search", run: search::run, only_when_named: false },
     Scenario { name: "class", run: class::run, only_when_named: false },
     Scenario { name: "similar", run: similar::run, only_when_named: false },
