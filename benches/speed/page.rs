@@ -22,6 +22,8 @@ const EDITOR_IS_THERE: &str = "new Promise(function look(done) {
     document.querySelector('.cm-content') ? done() : setTimeout(look, 20, done);
 })";
 
+const NEXT_FRAME: &str = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
+
 /// The page's own clock leaves ChromeDriver's delays out. It runs from the key to the frame that shows the run's end.
 const STOPWATCH: &str = "void (window.lap = new Promise((done) => {
     const panel = document.querySelector('#panel-tests');
@@ -71,6 +73,8 @@ pub fn run(table: &mut Table) -> Result<()> {
 
 fn in_browser(browser: &Chromium, serial: usize) -> Result<f64> {
     browser.paste(&edited_reference(serial))?;
+    // Drawing the pasted text is part of the edit, which the terminal's time leaves out too.
+    browser.evaluate(NEXT_FRAME)?;
     browser.evaluate(STOPWATCH)?;
     browser.press(&[CONTROL, ENTER])?;
     let (milliseconds, shown): (f64, String) = serde_json::from_value(browser.evaluate("lap")?)?;

@@ -11,6 +11,7 @@ use axum::response::IntoResponse;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
+use tokio::time::{Duration, Instant, timeout_at};
 
 use super::api::Edit;
 use super::reply::{self, Failure, PROBLEM_FAULT, with_workspace};
@@ -24,6 +25,8 @@ use crate::practice::{self, growth};
 use crate::sandbox::Cancel;
 use crate::submission::Submission;
 use crate::workspace::{Assignment, Workspace};
+
+const BATCH: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -85,9 +88,22 @@ pub async fn start(
         drop((place, turn));
     });
     let stream = futures_util::stream::unfold(held, |mut held| async {
-        Some((Ok::<_, Infallible>(format!("{}\n", held.0.recv().await?)), held))
+        Some((Ok::<_, Infallible>(next_lines(&mut held.0).await?), held))
     });
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(stream)))
+}
+
+/// Progress is sent in batches: a browser that draws each test by itself takes the processor from the tests.
+async fn next_lines(events: &mut mpsc::UnboundedReceiver<Value>) -> Option<String> {
+    let mut last = events.recv().await?;
+    let (mut lines, deadline) = (format!("{last}\n"), Instant::now() + BATCH);
+    while ["running", "tested"].iter().any(|name| last["event"] == *name)
+        && let Ok(Some(event)) = timeout_at(deadline, events.recv()).await
+    {
+        lines += &format!("{event}\n");
+        last = event;
+    }
+    Some(lines)
 }
 
 struct Run {
