@@ -151,16 +151,17 @@ impl Hardener<'_> {
         let of_file = |origin, source: Source| {
             (Suspect { name: source.path.clone(), code: None, origin, fate: Fate::Caught }, source)
         };
-        let mutants = self.problem.reference.iter().flat_map(|reference| {
-            language::mutants(&reference.text).into_iter().map(|mutant| {
-                let name = format!("reference.rs:{}:{}: {}", mutant.line, mutant.column, mutant.change);
-                let code = reference.text.lines().nth(mutant.line - 1).map(|code| code.trim().to_owned());
-                (
-                    Suspect { name, code, origin: Origin::Mutant, fate: Fate::Caught },
-                    Source { path: reference.path.clone(), text: mutant.text },
-                )
-            })
-        });
+        let mutants =
+            self.problem.reference.iter().filter(|reference| reference.path.ends_with(".rs")).flat_map(|reference| {
+                language::mutants(&reference.text).into_iter().map(|mutant| {
+                    let name = format!("reference.rs:{}:{}: {}", mutant.line, mutant.column, mutant.change);
+                    let code = reference.text.lines().nth(mutant.line - 1).map(|code| code.trim().to_owned());
+                    (
+                        Suspect { name, code, origin: Origin::Mutant, fate: Fate::Caught },
+                        Source { path: reference.path.clone(), text: mutant.text },
+                    )
+                })
+            });
         let mistakes = self.problem.mistakes.iter().map(|mistake| of_file(Origin::Mistake, mistake.source.clone()));
         mistakes
             .chain(submissions.into_iter().map(|source| of_file(Origin::Submission, source)))

@@ -9,11 +9,13 @@ use toml_edit::{Array, DocumentMut, InlineTable, Table};
 use super::{Error, toml_text};
 use crate::disk::write;
 use crate::judge::Judge;
+use crate::model::interface::Source;
 use crate::problem::{Entry, MANIFEST, Problem};
 use crate::render::markdown;
 
 #[rustfmt::skip]
-const PUBLIC_KEYS: [&str; 15] = [
+const PUBLIC_KEYS: [&str; 18] = [
+    "languages", "source", "license",
     "format", "title", "summary", "tags", "difficulty", "points", "minutes", "signature", "trait", "statement", "hints",
     "limits", "rust", "compare", "constraints",
 ];
@@ -31,10 +33,14 @@ pub fn publish(judge: &Judge, problems: &[(&Entry, Arc<Problem>)], target: &Path
             });
         }
         files.push((folder.join(MANIFEST), manifest(judge, problem)?.into()));
-        for (name, source) in [("checker.rs", &problem.checker), ("starter.rs", &problem.starter)] {
-            files.extend(source.as_ref().map(|source| (folder.join(name), source.text.clone().into())));
+        for (stem, source) in [("checker", &problem.checker), ("starter", &problem.starter)] {
+            let named = |source: &Source| format!("{stem}.{}", source.path.rsplit('.').next().unwrap_or_default());
+            files.extend(source.as_ref().map(|source| (folder.join(named(source)), source.text.clone().into())));
         }
-
+        let own_name = |source: &Source| source.path.trim_start_matches(&problem.files.shown("")).to_owned();
+        files.extend(
+            problem.checker_files.iter().map(|source| (folder.join(own_name(source)), source.text.clone().into())),
+        );
         for image in problem.public_texts().flat_map(|text| markdown::local_images(text)) {
             files.extend(std::fs::read(entry.folder.join(&image)).ok().map(|bytes| (folder.join(&image), bytes)));
         }
@@ -56,7 +62,7 @@ fn manifest(judge: &Judge, problem: &Problem) -> Result<String, Error> {
     public.insert("published", toml_edit::value(true));
     public.extend(PUBLIC_KEYS.into_iter().filter_map(|key| Some((key, original.remove(key)?))));
     if let Some(compare) = public.get_mut("compare").and_then(|compare| compare.as_table_like_mut()) {
-        // The copy is always called checker.rs, which needs no key.
+        // The copy is always called checker, which needs no key.
         compare.remove("checker");
     }
     DropComments.visit_document_mut(&mut public);
@@ -71,6 +77,9 @@ fn manifest(judge: &Judge, problem: &Problem) -> Result<String, Error> {
             toml_text::string(&example.name),
             toml_text::input(example.input.clone(), signature)
         );
+        if signature.is_streams() && example.input[1].text() != problem.flags {
+            text += &format!("flags = {}\n", toml_text::string(example.input[1].text()));
+        }
         text.extend(output.map(|output| format!("output = {}\n", toml_text::value(&output, Some(&signature.output)))));
         text.extend(
             example

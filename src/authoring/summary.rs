@@ -28,6 +28,12 @@ pub fn verification(style: Style, verification: &Verification, verbose: bool) ->
     facts.extend(
         verification.reference.map(|usage| format!("reference {}", crate::render::usage(Some(usage)).join(", "))),
     );
+    let accepted = verification.solutions.iter().filter(|solution| solution.verdict == Verdict::Accepted).count();
+    facts.extend(
+        (!verification.solutions.is_empty()).then(|| {
+            format!("{accepted} of {} accepted", names::count(verification.solutions.len(), "other solution"))
+        }),
+    );
     let row = |mistake: &MistakeResult| {
         let named = if verbose { mistake.caught_by.len() } else { mistake.caught_by.len().min(NAMED_TESTS) };
         let more =
@@ -35,7 +41,7 @@ pub fn verification(style: Style, verification: &Verification, verbose: bool) ->
         vec![
             format!(
                 "{} {}",
-                mark(style, mistake.verdict == mistake.declared, ""),
+                mark(style, mistake.is_as_declared, ""),
                 style::line(mistake.file.trim_start_matches("mistakes/"))
             ),
             mistake.verdict.label().to_lowercase(),

@@ -38,6 +38,9 @@ fn plain(value: &Value) -> Option<String> {
 /// `{ xs = [1], k = 2 }`
 pub fn input(input: Input, signature: &Signature) -> String {
     let named = signature.present_input(input);
+    if signature.is_streams() {
+        return string(named[0].1.text());
+    }
     let types = signature.types().map(Some).chain(std::iter::repeat(None));
     let fields: Vec<_> =
         named.iter().zip(types).map(|((name, written), ty)| format!("{name} = {}", value(written, ty))).collect();

@@ -22,6 +22,7 @@ pub struct Verification {
     pub tests: usize,
     pub max_score: u32,
     pub reference: Option<Usage>,
+    pub solutions: Vec<SolutionResult>,
     pub mistakes: Vec<MistakeResult>,
     /// Any of these fails the check.
     pub faults: Vec<String>,
@@ -33,8 +34,19 @@ pub struct MistakeResult {
     pub file: String,
     pub declared: Verdict,
     pub verdict: Verdict,
+    pub is_as_declared: bool,
     pub score: Option<f64>,
     pub caught_by: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SolutionResult {
+    pub file: String,
+    pub verdict: Verdict,
+}
+
+fn own_name(problem: &Problem, source: &Source) -> String {
+    source.path.strip_prefix(&problem.files.shown("")).unwrap_or(&source.path).to_owned()
 }
 
 /// A fault of the problem is part of the result. Only the machine's is an error.
@@ -56,6 +68,7 @@ impl Verification {
             self.check_reference(judge, problem, reference, &suite)?;
         }
         self.check_starter(judge, problem)?;
+        problem.solutions.iter().try_for_each(|solution| self.check_solution(judge, problem, solution))?;
         problem.mistakes.iter().try_for_each(|mistake| self.check_mistake(judge, problem, mistake))?;
         if suite.cases.iter().all(|case| !case.hidden) && !problem.published {
             self.warnings
@@ -67,7 +80,7 @@ impl Verification {
             let name = format!("mistakes/{}", file.file_name().to_string_lossy());
             let is_listed =
                 problem.mistakes.iter().any(|mistake| mistake.source.path.replace('\\', "/").ends_with(&name));
-            if name.ends_with(".rs") && !crate::disk::is_litter(&file.file_name()) && !is_listed {
+            if judge.languages().of(&name).is_some() && !crate::disk::is_litter(&file.file_name()) && !is_listed {
                 self.warnings.push(format!("{name} is not checked; list it under [[mistakes]]"));
             }
         }
@@ -84,10 +97,11 @@ impl Verification {
         let cancel = Cancel::default();
         let mut lane =
             Lane::new(judge, problem, &judge.build_part(problem, source, Part::Solution, &cancel)?, &cancel)?;
+        // Written answers have already been met once, and a whole program's tests can be long.
+        let reruns = if problem.signature().is_streams() { 1 } else { REFERENCE_RERUNS };
         let mut usages = Vec::new();
         for case in &suite.cases {
-            let runs =
-                (0..REFERENCE_RERUNS).map(|_| lane.test(&case.input, &case.expected)).collect::<Result<Vec<_>, _>>()?;
+            let runs = (0..reruns).map(|_| lane.test(&case.input, &case.expected)).collect::<Result<Vec<_>, _>>()?;
             if let Some(odd) = runs.iter().find(|run| run.verdict != Verdict::Accepted) {
                 let verdict = odd.verdict.label().to_lowercase();
                 self.faults.push(format!(
@@ -102,7 +116,7 @@ impl Verification {
             );
         }
         self.reference = Usage::peak(usages.iter().map(|(usage, _)| *usage));
-        let limit = problem.limits.time_ms;
+        let limit = judge.languages().of_source(source).limits(problem.limits).time_ms;
         if let Some((usage, name)) = usages.iter().rfind(|(usage, _)| usage.time_ms * 2.0 > limit as f64) {
             let time = usage.time_ms;
             self.faults.push(format!("the reference takes {time:.0} ms on `{name}`, more than half the time limit of {limit} ms. Raise `time_ms`, or speed it up"));
@@ -111,7 +125,15 @@ impl Verification {
     }
 
     fn check_starter(&mut self, judge: &Judge, problem: &Arc<Problem>) -> Result<(), Fault> {
-        let source = Source { path: problem.files.shown("starter.rs"), text: judge::starter(problem) };
+        // The built-in starters of whole programs do nothing, and are the same for every problem.
+        if problem.signature().is_streams() && problem.starter.is_none() {
+            return Ok(());
+        }
+        let rust = || Source {
+            path: problem.files.shown("starter.rs"),
+            text: judge::starter(problem, &judge.languages().all()[0]),
+        };
+        let source = problem.starter.clone().unwrap_or_else(rust);
         let result = judge.try_judge(&Job::of_own_file(problem, &source), &Cancel::default(), &mut drop)?;
         match result.verdict {
             Verdict::Accepted => self.faults.push(
@@ -126,13 +148,36 @@ impl Verification {
         Ok(())
     }
 
+    fn check_solution(&mut self, judge: &Judge, problem: &Arc<Problem>, source: &Source) -> Result<(), Fault> {
+        let result = judge.try_judge(&Job::of_own_file(problem, source), &Cancel::default(), &mut drop)?;
+        let (file, verdict) = (own_name(problem, source), result.verdict);
+        if verdict != Verdict::Accepted {
+            let test = result.first_failure().map(|test| format!(" on `{}`", test.name)).unwrap_or_default();
+            let message = result.message.map(|message| format!(":\n{message}")).unwrap_or_default();
+            self.faults.push(format!(
+                "{file} is listed as a solution, but gets {}{test}. Correct it, or the limits{message}",
+                verdict.key()
+            ));
+        }
+        self.solutions.push(SolutionResult { file, verdict });
+        Ok(())
+    }
+
     fn check_mistake(&mut self, judge: &Judge, problem: &Arc<Problem>, mistake: &Mistake) -> Result<(), Fault> {
         let result = judge.try_judge(&Job::of_own_file(problem, &mistake.source), &Cancel::default(), &mut drop)?;
-        let file =
-            mistake.source.path.strip_prefix(&problem.files.shown("")).unwrap_or(&mistake.source.path).to_owned();
-        let (got, declared) = (result.verdict.key(), mistake.verdict.key());
-        if result.verdict != mistake.verdict {
+        let file = own_name(problem, &mistake.source);
+        let failures = || result.tests.iter().map(|test| test.verdict).filter(|verdict| verdict.is_failure());
+        let forbidden =
+            failures().find(|verdict| !mistake.any_of.contains(verdict) && !mistake.permitted.contains(verdict));
+        let (verdict, is_as_declared) = match (forbidden, failures().find(|verdict| mistake.any_of.contains(verdict))) {
+            _ if mistake.any_of.is_empty() => (result.verdict, result.verdict == mistake.verdict),
+            (None, Some(required)) => (required, true),
+            _ => (forbidden.unwrap_or(result.verdict), false),
+        };
+        let (got, declared) = (verdict.key(), mistake.verdict.key());
+        if !is_as_declared {
             let next_step = match result.verdict {
+                Verdict::Accepted if problem.signature().is_streams() => "Add a test that it fails".into(),
                 Verdict::Accepted => {
                     format!("`gauntlet harden {} --write` looks for a test that it fails", problem.slug)
                 }
@@ -153,7 +198,8 @@ impl Verification {
         self.mistakes.push(MistakeResult {
             file,
             declared: mistake.verdict,
-            verdict: result.verdict,
+            verdict,
+            is_as_declared,
             score: result.score,
             caught_by,
         });

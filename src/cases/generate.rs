@@ -37,6 +37,7 @@ pub fn generate(signature: &Signature, constraints: &Constraints, plan: &Plan) -
     };
     let input = match &signature.kind {
         Kind::Function(function) => builder.arguments(function, &Scope::default())?,
+        Kind::Streams => return Err("a problem without a signature has no constraints to generate from".into()),
         Kind::Design(design) => vec![builder.calls(design)?],
     };
     check(&input, signature, constraints).map(|()| input)

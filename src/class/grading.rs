@@ -28,8 +28,7 @@ impl Grader {
         // Now that nothing else runs: time-outs that were close, and faults that may have been passing.
         let alone = LazyCell::new(|| Judge::new(self.settings).with_timing(Timing::Alone));
         for (handed, result) in handed.iter().zip(&mut results) {
-            let is_near = || handed.assignment.entry.problem().is_ok_and(|problem| is_near_miss(result, &problem));
-            if result.verdict == Verdict::JudgeError || is_near() {
+            if result.verdict == Verdict::JudgeError || is_near_miss(result) {
                 *result = self.grade_one(&alone, handed);
             }
         }

@@ -72,7 +72,7 @@ impl Context {
             ));
         }
         let isolation = if without.is_some() { Isolation::LimitsOnly } else { Isolation::Full };
-        Ok(Settings { isolation, fresh: self.shared.fresh, lanes })
+        Ok(Settings { isolation, fresh: self.shared.fresh, lanes, languages: workspace::languages_at(Path::new("."))? })
     }
 
     /// A judge for the user's own code, one file at a time.

@@ -10,15 +10,19 @@ use crate::sandbox::{self, Isolation, Protection};
 pub fn run(context: &Context) -> anyhow::Result<Exit> {
     let is_sandboxed = !context.shared.no_sandbox && sandbox::unavailable().is_none();
     let isolation = if is_sandboxed { Isolation::Full } else { Isolation::LimitsOnly };
-    let judge = Judge::new(Settings { isolation, fresh: true, lanes: 1 });
-    let toolchain = judge.toolchain().map(str::to_owned).map_err(|fault| fault.to_string());
-    let mut checks = vec![Protection::new("toolchain", toolchain)];
+    let languages = crate::workspace::languages_at(".".as_ref())?;
+    let judge = Judge::new(Settings { isolation, fresh: true, lanes: 1, languages });
+    let toolchain = |language| judge.toolchain(language).map_err(|fault| fault.to_string());
+    let mut checks = vec![Protection::new("toolchain", toolchain(&languages.all()[0]))];
+    // Other languages are needed only when someone uses them, so a missing one is no ill health.
+    let others: Vec<_> =
+        languages.all()[1..].iter().map(|language| Protection::new(&language.name, toolchain(language))).collect();
     checks.extend(sandbox::protections());
     if checks[0].active {
         checks.extend(self_test(&judge));
     }
     let is_healthy = checks.iter().all(|check| check.active);
-    context.output(&serde_json::json!({ "healthy": is_healthy, "checks": checks }), |style| {
+    context.output(&serde_json::json!({ "healthy": is_healthy, "checks": checks, "languages": others }), |style| {
         let row = |check: &Protection| {
             let verdict = if check.active { Verdict::Accepted } else { Verdict::WrongAnswer };
             vec![style.marked(verdict, check.name), style::block(&check.detail)]
@@ -33,6 +37,8 @@ pub fn run(context: &Context) -> anyhow::Result<Exit> {
         table(style, &[Column::text(""); 2], &checks.iter().map(row).collect::<Vec<_>>())
             + "\n"
             + &style.wrap("", conclusion)
+            + "\nOther languages, each needed only when it is used:\n"
+            + &table(style, &[Column::text(""); 2], &others.iter().map(row).collect::<Vec<_>>())
     })?;
     Ok(if is_healthy { Exit::Done } else { Exit::Broken })
 }

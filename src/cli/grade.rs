@@ -154,7 +154,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         output::write_all(
             &class,
             &intake.handed,
-            &similar::pairs(&intake.handed, Cutoff::default(), context.jobs()),
+            &similar::pairs(&intake.handed, workspace.languages(), Cutoff::default(), context.jobs()),
             folder,
         )?;
         written.push(format!(
@@ -263,7 +263,7 @@ pub fn similar(context: &Context, arguments: &SimilarArguments) -> anyhow::Resul
     let workspace = context.workspace()?;
     let intake = arguments.download.read(context, &workspace, &Policy::default())?;
     let cutoff = Cutoff { similarity: f64::from(arguments.min) / 100.0, pairs: arguments.limit };
-    let pairs = similar::pairs(&intake.handed, cutoff, context.jobs());
+    let pairs = similar::pairs(&intake.handed, workspace.languages(), cutoff, context.jobs());
     let page = arguments.out.as_ref().map(|folder| folder.join("similar.html"));
     if let Some(path) = &page {
         write::replace(path, output::page::document("Similar submissions", similar::show::section(&pairs)).as_bytes())?;

@@ -1,6 +1,7 @@
 //! `gauntlet start`, `hint`, `history` and `clock`
 
 use std::io::IsTerminal;
+use std::sync::Arc;
 
 use anyhow::{Context as _, anyhow};
 use serde_json::json;
@@ -16,6 +17,9 @@ pub struct StartArguments {
     /// The problems' names, or the starts of them
     #[arg(value_name = "PROBLEM", required = true)]
     problems: Vec<String>,
+    /// The language to write in, such as python [default: rust]
+    #[arg(long, short)]
+    language: Option<String>,
     /// Make it a practice test, with a clock set from the problems' minutes
     #[arg(long)]
     timed: bool,
@@ -65,10 +69,13 @@ pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Ex
     let mut problems = Vec::new();
     for name in &arguments.problems {
         let problem = workspace.catalog().find(name)?.problem()?;
-        if !problems.iter().any(|known| std::sync::Arc::ptr_eq(known, &problem)) {
+        if !problems.iter().any(|known| Arc::ptr_eq(known, &problem)) {
             problems.push(problem);
         }
     }
+    let language =
+        |problem: &Arc<_>| start::language_for(&workspace, &student.name, problem, arguments.language.as_deref());
+    let languages = problems.iter().map(language).collect::<Result<Vec<_>, _>>().map_err(anyhow::Error::msg)?;
     let mut sheet = None;
     if arguments.timed {
         let store = Store::open(workspace.root())?;
@@ -76,8 +83,8 @@ pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Ex
         sheet = clock::latest(&store, &student.name)?;
     }
     let (mut files, mut text) = (Vec::new(), String::new());
-    for problem in &problems {
-        let (file, is_new) = start::start(&workspace, &student.name, problem)?;
+    for (problem, language) in problems.iter().zip(languages) {
+        let (file, is_new) = start::start(&workspace, &student.name, problem, language)?;
         let (shown, slug) = (crate::disk::shown(&file, workspace.root()), style::shell_word(&problem.slug));
         text += &style::line(&if is_new {
             format!("Wrote {shown}")

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Context, Exit};
 use crate::model::{names, score};
 use crate::practice::progress::{Help, Progress, Standing};
-use crate::practice::summary;
+use crate::practice::{start, summary};
 use crate::problem::{DIFFICULTIES, Problem};
 use crate::render::problem_page::{Card, Page};
 use crate::render::style::{self, Style, Tone};
@@ -32,6 +32,9 @@ pub struct ListArguments {
 pub struct ShowArguments {
     /// The problem's name, or the start of it
     problem: String,
+    /// Show the starter and the time limit for this language
+    #[arg(long, short)]
+    language: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -135,7 +138,10 @@ pub fn show(context: &Context, arguments: &ShowArguments) -> anyhow::Result<Exit
     }
     let workspace = context.workspace()?;
     let problem = workspace.catalog().find(&arguments.problem)?.problem()?;
-    let page = Page::of(&problem, context.own_judge()?.example_outputs(&problem)?);
+    let language =
+        start::language_for(&workspace, &context.student(&workspace)?.name, &problem, arguments.language.as_deref());
+    let page =
+        Page::of(&problem, context.own_judge()?.example_outputs(&problem)?, language.map_err(anyhow::Error::msg)?);
     let progress = progress(context, &workspace)?;
     let help = progress.help(&problem).unwrap_or_else(|_| Help::new(&problem, 0, false));
     let recent = progress.recent(&problem.slug);

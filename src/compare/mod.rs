@@ -2,6 +2,8 @@
 
 mod pairing;
 
+pub mod tokens;
+
 use crate::model::interface::Comparison;
 use crate::model::types::Type;
 use crate::model::value::Value;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 /// Editor backups, macOS resource forks and other hidden files.
 pub fn is_litter(name: &std::ffi::OsStr) -> bool {
     let name = name.to_string_lossy();
-    name.starts_with(['.', '#']) || name.ends_with('~') || name == "__MACOSX"
+    name.starts_with(['.', '#']) || name.ends_with('~') || name == "__MACOSX" || name == "__pycache__"
 }
 
 /// A path for messages: relative to `root` when it lies inside.

@@ -1,7 +1,7 @@
 //! Reads text whatever editor saved it.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -53,6 +53,31 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, TextError> {
 pub fn decode(bytes: &[u8], legacy: Legacy) -> Result<String, TextError> {
     let (text, _) = decode_exactly(bytes, legacy)?;
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+/// Streams a file too large to hold, without a byte-order mark or carriage returns.
+pub fn stream(file: File) -> io::Result<impl BufRead> {
+    struct Cleaned<R>(R);
+    impl<R: Read> Read for Cleaned<R> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            loop {
+                let count = self.0.read(buffer)?;
+                if !buffer[..count].contains(&b'\r') {
+                    return Ok(count);
+                }
+                let kept: Vec<u8> = buffer[..count].iter().copied().filter(|byte| *byte != b'\r').collect();
+                if !kept.is_empty() {
+                    buffer[..kept.len()].copy_from_slice(&kept);
+                    return Ok(kept.len());
+                }
+            }
+        }
+    }
+    let mut reader = io::BufReader::with_capacity(1 << 16, Cleaned(file));
+    if reader.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
+        reader.consume(3);
+    }
+    Ok(reader)
 }
 
 /// How a file was encoded, so that it can be written back alike.

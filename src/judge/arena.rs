@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::grade::Lane;
+use super::lane::Lane;
 use super::outcome::Outcome;
 use super::referee::{Question, Referee};
 use super::runner::Runner;
@@ -71,6 +71,9 @@ pub struct Suspect<'a> {
 
 /// Why no inputs can be made for a problem, if that is so.
 pub fn unsearchable(problem: &Problem) -> Option<String> {
+    if problem.signature().is_streams() {
+        return Some("the problem has no signature".into());
+    }
     if problem.reference.is_none() {
         return Some("the problem has no reference.rs".into());
     }

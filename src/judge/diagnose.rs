@@ -15,7 +15,6 @@ use super::outcome::Outcome;
 use super::runner::Runner;
 use super::{Fault, Job, Judge, Suite, parallel};
 use crate::compare;
-use crate::disk::cache::Key;
 use crate::language::Program;
 use crate::model::report::SubmissionResult;
 use crate::model::verdict::Verdict;
@@ -69,7 +68,7 @@ pub fn diagnose(
     let suite = judge.suite(problem, false, cancel)?;
     // Learning how the mistakes behave is done once for each problem.
     let studied = parallel::map(judge.settings.lanes, &problem.mistakes, |mistake| {
-        let key = Key::new("behaviour").with(problem.digest).with(&mistake.source.text);
+        let key = judge.key("behaviour", problem, Some(&mistake.source))?;
         judge.remembered(Some(key), || study(judge, problem, mistake, &suite, cancel))
     });
     let mut matches = Vec::new();

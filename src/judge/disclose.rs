@@ -52,6 +52,9 @@ pub fn disclose(case: &Case, mut outcome: Outcome, job: &Job) -> Disclosed {
             Some(answer) if answer == case.expected => test.expected.clone(),
             answer => answer.and_then(|answer| show_output(&answer, signature)),
         };
+        if let Some(excerpt) = outcome.expected_excerpt {
+            test.expected = show_output(&excerpt, signature);
+        }
         test.printed = (outcome.verdict != Verdict::Skipped).then_some(outcome.printed);
         test.message = summary.clone();
     }

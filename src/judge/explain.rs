@@ -9,7 +9,7 @@ use super::disclose::{show_input, show_output};
 use super::grade::trace_panic;
 use super::outcome::Outcome;
 use super::search::{Effort, Finding, Hunt};
-use super::{Fault, Job, Judge, diagnose, job_key};
+use super::{Fault, Job, Judge, diagnose};
 use crate::language::Program;
 use crate::model::report::{Counterexample, SubmissionResult};
 use crate::model::verdict::Verdict;
@@ -60,9 +60,9 @@ impl Judge {
         if !has_run || !is_wanted || is_unfinished || unsearchable(&job.problem).is_some() {
             return Explanation::default();
         }
-        let key = job_key("explanation", job).with(format!("{search:?} {:?}", result.verdict));
+        let key = self.job_key("explanation", job).ok().map(|key| key.with(format!("{search:?} {:?}", result.verdict)));
         let mut partial = Explanation::default();
-        let whole = self.remembered(Some(key), || {
+        let whole = self.remembered(key, || {
             let Ok(program) = self.build(&job.problem, &job.submission.source, cancel)? else {
                 return Ok(Explanation::default());
             };

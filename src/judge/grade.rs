@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::disclose::{Disclosed, disclose, is_open};
+use super::lane::Lane;
 use super::outcome::Outcome;
-use super::referee::Referee;
 use super::runner::Runner;
 use super::{Case, Event, Fault, Job, Judge, parallel, request};
-use crate::language::{BuildRequest, Program};
+use crate::language::{BuildRequest, CompileError, Program};
+use crate::model::names;
 use crate::model::report::{GroupResult, SubmissionResult, Usage};
 use crate::model::score::score;
 use crate::model::verdict::Verdict;
@@ -25,14 +26,25 @@ pub fn grade(
     let (problem, source) = (&*job.problem, &job.submission.source);
     let examples_only = job.options.examples_only || problem.published;
     events(Event::Building);
-    let built = judge.build(problem, source, cancel)?;
+    let (language, allowed) = (judge.languages().of_source(source), super::languages_for(problem, judge.languages())?);
+    let built = if job.is_own_file() || allowed.iter().any(|allowed| allowed.name == language.name) {
+        judge.build(problem, source, cancel)?
+    } else {
+        let allowed = names::quoted(&allowed.iter().map(|allowed| &allowed.name).collect::<Vec<_>>());
+        Err(CompileError {
+            message: format!("error: {} is {}, but this problem takes only {allowed}", source.path, language.name),
+            marks: Vec::new(),
+        })
+    };
     let suite = judge.suite(problem, examples_only, cancel)?;
     let cases = &suite.cases;
     let mut result =
         SubmissionResult::new(&job.submission.author, &problem.slug, &source.path, problem.points, Verdict::Accepted);
     (result.total, result.examples_only) = (cases.len(), examples_only);
     result.source_digest = Some(job.submission.digest());
-    (result.problem_digest, result.toolchain) = (Some(problem.digest.hex()), Some(judge.toolchain()?.into()));
+    (result.problem_digest, result.toolchain) = (Some(problem.digest.hex()), judge.toolchain(language).ok());
+    (result.language, result.time_limit_ms) =
+        (Some(language.name.clone()), Some(language.limits(problem.limits).time_ms));
     result.reference = Usage::peak(cases.iter().filter_map(|case| case.reference));
     match built {
         Err(error) => {
@@ -92,29 +104,6 @@ pub fn run_tests(
         cases[done..].iter().try_for_each(|case| on_outcome(case, Outcome::blank(Verdict::Skipped, None)).map(drop))?;
     }
     Ok(())
-}
-
-/// What it takes to run tests one after another.
-pub struct Lane<'a> {
-    runner: Runner,
-    referee: Referee<'a>,
-    cancel: Cancel,
-}
-
-impl<'a> Lane<'a> {
-    pub fn new(judge: &Judge, problem: &'a Problem, program: &Program, cancel: &Cancel) -> Result<Self, Fault> {
-        let runner = Runner::new(program, problem.limits, cancel)?.with_timing(judge.timing);
-        Ok(Self { runner, referee: Referee::new(judge, problem, cancel)?, cancel: cancel.clone() })
-    }
-
-    pub fn test(&mut self, input: &[u8], expected: &[u8]) -> Result<Outcome, Fault> {
-        if self.cancel.is_cancelled() {
-            return Err(Fault::Cancelled);
-        }
-        let mut outcome = self.runner.fresh(input, self.referee.answer_bytes(expected))?;
-        self.referee.rule((input, expected), &mut outcome)?;
-        Ok(outcome)
-    }
 }
 
 /// A panic inside the standard library, such as an overflow in `sum()`, does not know the student's line.

@@ -5,6 +5,7 @@ mod diagnose;
 mod disclose;
 mod explain;
 mod grade;
+mod lane;
 mod outcome;
 mod own_input;
 pub mod parallel;
@@ -14,6 +15,7 @@ mod referee;
 mod runner;
 mod search;
 mod self_test;
+mod streams;
 mod suite;
 mod supply;
 
@@ -25,7 +27,8 @@ use serde::{Deserialize, Serialize};
 pub use arena::{Arena, Probe, unsearchable};
 pub use disclose::{show_input, show_output};
 pub use explain::{Search, no_counterexamples};
-pub use grade::Lane;
+pub use lane::Lane;
+pub use outcome::WRONG_TYPE;
 pub use runner::{Runner, Timing, is_near_miss};
 pub use search::{Effort, Hunt};
 pub use self_test::self_test;
@@ -33,8 +36,9 @@ pub use suite::{Case, Suite};
 pub use supply::{Made, Supply};
 
 use crate::disk::cache::{Cache, CacheError, Key};
-use crate::language::{self, BuildRequest, Built, Compiler, Program};
+use crate::language::{self, BuildRequest, Builder, Built, Language, Languages, Program};
 use crate::model::interface::{Part, Source};
+use crate::model::limits::Limits;
 use crate::model::report::{SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::problem::Problem;
@@ -106,12 +110,13 @@ pub struct Settings {
     pub fresh: bool,
     /// How many tests of one submission may run at once.
     pub lanes: usize,
+    pub languages: &'static Languages,
 }
 
 struct Tools {
     cache: Cache,
-    compiler: Compiler,
-    /// Covers the grader's own build, the toolchain and the isolation.
+    builder: Builder,
+    /// Of the grader's own build.
     identity: Key,
 }
 
@@ -131,9 +136,9 @@ impl Judge {
     pub fn new(settings: Settings) -> Self {
         let tools = || {
             let cache = Cache::open()?;
-            let compiler = Compiler::new(cache.clone(), settings.isolation)?;
+            let builder = Builder::new(settings.languages, cache.clone(), settings.isolation)?;
             let grader = Key::new(env!("CARGO_PKG_VERSION")).with_file(&std::env::current_exe().unwrap_or_default());
-            Ok(Tools { identity: grader.with(compiler.identity()), cache, compiler })
+            Ok(Tools { identity: grader, cache, builder })
         };
         Self { settings, timing: Timing::Usual, tools: tools(), suites: Mutex::default(), pools: Mutex::default() }
     }
@@ -146,8 +151,26 @@ impl Judge {
         self.tools.as_ref().map_err(Fault::clone)
     }
 
-    pub fn toolchain(&self) -> Result<&str, Fault> {
-        Ok(self.tools()?.compiler.version())
+    pub fn languages(&self) -> &'static Languages {
+        self.settings.languages
+    }
+
+    pub fn toolchain(&self, language: &'static Language) -> Result<String, Fault> {
+        Ok(self.tools()?.builder.version(language)?)
+    }
+
+    /// Covers the problem, and the toolchains of its programs and of one more.
+    fn key(&self, kind: &str, problem: &Problem, source: Option<&Source>) -> Result<Key, Fault> {
+        let tools = self.tools()?;
+        let key = Key::new(kind)
+            .with(tools.identity)
+            .with(problem.digest)
+            .with(tools.builder.identity(problem.programs().chain(source)));
+        Ok(source.map_or(key, |source| key.with(&source.path).with(&source.text)))
+    }
+
+    fn job_key(&self, kind: &str, job: &Job) -> Result<Key, Fault> {
+        Ok(self.key(kind, &job.problem, Some(&job.submission.source))?.with(format!("{:?}", job.options)))
     }
 
     /// A failed submission is a result, and so is a fault, as `judge_error`. `None` means cancelled.
@@ -157,7 +180,7 @@ impl Judge {
             Err(Fault::Cancelled) => None,
             Err(fault) => Some(SubmissionResult {
                 problem_digest: Some(job.problem.digest.hex()),
-                toolchain: self.toolchain().ok().map(str::to_owned),
+                toolchain: self.toolchain(self.languages().of_source(&job.submission.source)).ok(),
                 ..judge_error(&job.submission, &job.problem.slug, job.problem.points, fault.to_string())
             }),
         }
@@ -170,7 +193,8 @@ impl Judge {
         events: &mut dyn FnMut(Event),
     ) -> Result<SubmissionResult, Fault> {
         // Revealed results hold every input, which is too much to store.
-        let key = (!job.options.reveal).then(|| job_key("result", job).with([self.timing as u8]));
+        let key = Some(self.job_key("result", job)?.with([self.timing as u8, u8::from(job.is_own_file())]))
+            .filter(|_| !job.options.reveal);
         let result = self.remembered(key, || grade::grade(self, job, cancel, events))?;
         Ok(SubmissionResult { author: job.submission.author.clone(), ..result })
     }
@@ -182,7 +206,7 @@ impl Judge {
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let tools = self.tools()?;
-        let Some(key) = key.map(|key| key.with(tools.identity)) else { return work() };
+        let Some(key) = key else { return work() };
         if let Some(known) = (!self.settings.fresh).then(|| tools.cache.get_json(key)).flatten() {
             return Ok(known);
         }
@@ -196,7 +220,7 @@ impl Judge {
     }
 
     fn build_request(&self, request: &BuildRequest, cancel: &Cancel) -> Result<Built, Fault> {
-        Ok(self.tools()?.compiler.build(request, cancel)?)
+        Ok(self.tools()?.builder.build(request, cancel)?)
     }
 
     /// Builds one of the problem's own files, whose compile errors are the problem's fault.
@@ -207,17 +231,21 @@ impl Judge {
         part: Part,
         cancel: &Cancel,
     ) -> Result<Program, Fault> {
-        let built = self.build_request(
-            &BuildRequest { part, limits: problem.limits.generous(), ..request(problem, source) },
-            cancel,
-        )?;
+        let generous = problem.limits.generous();
+        let limits = if part == Part::Solution {
+            Limits { compile_ms: generous.compile_ms, ..problem.limits }
+        } else {
+            generous
+        };
+        let siblings = if part == Part::Checker { problem.checker_files.as_slice() } else { &[] };
+        let built = self.build_request(&BuildRequest { part, limits, siblings, ..request(problem, source) }, cancel)?;
         built.map_err(|error| Fault::Problem(format!("{} does not build:\n{}", source.path, error.message)))
     }
 
     /// The problem's tests with their answers. Threads that ask for the same one wait for the first.
     pub fn suite(&self, problem: &Problem, examples_only: bool, cancel: &Cancel) -> Result<Arc<Suite>, Fault> {
         let tools = self.tools()?;
-        let key = Key::new("suite").with(tools.identity).with(problem.digest).with([u8::from(examples_only)]);
+        let key = self.key("suite", problem, None)?.with([u8::from(examples_only)]);
         let slot = self.suites.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = slot.clone() {
@@ -240,6 +268,7 @@ impl Judge {
 fn request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
     BuildRequest {
         source,
+        siblings: &[],
         part: Part::Solution,
         interface: &problem.interface,
         limits: problem.limits,
@@ -247,12 +276,11 @@ fn request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
     }
 }
 
-fn job_key(kind: &str, job: &Job) -> Key {
-    let Source { path, text } = &job.submission.source;
-    Key::new(kind).with(job.problem.digest).with(path).with(text).with(format!("{:?}", job.options))
-}
-
 impl Job {
+    fn is_own_file(&self) -> bool {
+        self.submission.source.path.starts_with(&self.problem.files.shown(""))
+    }
+
     /// One of the problem's own files, judged like a submission.
     pub fn of_own_file(problem: &Arc<Problem>, source: &Source) -> Self {
         let submission = Submission { author: String::new(), source: source.clone() };
@@ -260,9 +288,25 @@ impl Job {
     }
 }
 
+/// The languages in which a problem can be answered. The first is the default, and there is always one.
+pub fn languages_for(problem: &Problem, known: &'static Languages) -> Result<Vec<&'static Language>, Fault> {
+    let fault =
+        |cause| Fault::Problem(format!("{}: in `languages`, {cause}", problem.files.shown(crate::problem::MANIFEST)));
+    let listed =
+        problem.languages.iter().map(|name| known.named(name).map_err(fault)).collect::<Result<Vec<_>, _>>()?;
+    let mut languages = if listed.is_empty() { known.all().iter().collect() } else { listed };
+    languages.retain(|language| language.suits(&problem.interface));
+    if languages.is_empty() {
+        Err(fault("none can answer a problem with a signature; list rust or python".into()))
+    } else {
+        Ok(languages)
+    }
+}
+
 /// The file that a student starts from.
-pub fn starter(problem: &Problem) -> String {
-    problem.starter.as_ref().map_or_else(|| language::starter(&problem.interface), |starter| starter.text.clone())
+pub fn starter(problem: &Problem, language: &Language) -> String {
+    let own = problem.starter.as_ref().filter(|starter| language.has(&starter.path));
+    own.map_or_else(|| language.starter(&problem.interface), |starter| starter.text.clone())
 }
 
 pub fn judge_error(submission: &Submission, slug: &str, points: u32, message: String) -> SubmissionResult {

@@ -1,6 +1,6 @@
 //! What verdict the end of a process earns. Nothing here does I/O.
 
-use crate::language::{Panic, Reply};
+use crate::language::{Panic, Reply, line_named_in};
 use crate::model::limits::Limits;
 use crate::model::report::Usage;
 use crate::model::verdict::Verdict;
@@ -8,8 +8,19 @@ use crate::sandbox::{Ending, Exceeded, Run};
 
 pub const UNFINISHED: &str = "unfinished code";
 
+pub const WRONG_TYPE: &str = "wrong type";
+const STACK_OVERFLOW: &str = "stack overflow: the recursion is too deep, or never ends";
+const OUT_OF_MEMORY: &str = "it ran out of memory";
+
 /// The start of a panic's text, and what to call it.
-const PANICS: [(&str, &str); 8] = [
+const PANICS: [(&str, &str); 15] = [
+    ("ZeroDivisionError", "division by zero"),
+    ("IndexError", "index out of bounds"),
+    ("KeyError", "missing key"),
+    ("NotImplementedError", UNFINISHED),
+    ("RecursionError", STACK_OVERFLOW),
+    ("SystemExit", "it ended without returning"),
+    ("MemoryError", OUT_OF_MEMORY),
     ("attempt to divide by zero", "division by zero"),
     ("attempt to calculate the remainder with a divisor of zero", "division by zero"),
     ("attempt to ", "integer overflow"),
@@ -25,6 +36,8 @@ pub struct Outcome {
     /// `Accepted` at first means only that it returned; the referee then rules on the answer.
     pub verdict: Verdict,
     pub answer: Option<Vec<u8>>,
+    /// Where the right answer is too long to show: its lines around the difference.
+    pub expected_excerpt: Option<Vec<u8>>,
     pub cause: Option<Cause>,
     pub usage: Usage,
     pub printed: String,
@@ -46,8 +59,10 @@ impl Cause {
     }
 
     fn of_panic(panic: Panic) -> Self {
-        let summary =
-            PANICS.iter().find(|(start, _)| panic.message.starts_with(start)).map_or("panic", |(_, summary)| summary);
+        let is_exception =
+            panic.message.split([':', '\n']).next().is_some_and(|name| name.ends_with("Error") && !name.contains(' '));
+        let known = PANICS.iter().find(|(start, _)| panic.message.starts_with(start)).map(|(_, summary)| *summary);
+        let summary = known.unwrap_or(if is_exception { "exception" } else { "panic" });
         Self {
             line: panic.line,
             is_panic: true,
@@ -65,13 +80,20 @@ impl Cause {
 
 impl Outcome {
     pub fn blank(verdict: Verdict, cause: Option<Cause>) -> Self {
-        Self { verdict, answer: None, cause, usage: Usage::default(), printed: String::new() }
+        Self { verdict, answer: None, expected_excerpt: None, cause, usage: Usage::default(), printed: String::new() }
     }
 
     pub fn of_reply(reply: Reply) -> Self {
         match reply {
             Reply::Returned(answer) => Self { answer: Some(answer), ..Self::blank(Verdict::Accepted, None) },
-            Reply::Panicked(panic) => Self::blank(Verdict::RuntimeError, Some(Cause::of_panic(panic))),
+            Reply::WrongType(detail) => Self::blank(Verdict::WrongAnswer, Some(Cause::new(WRONG_TYPE, Some(detail)))),
+            Reply::Panicked(panic) => {
+                let cause = Cause::of_panic(panic);
+                Self::blank(
+                    if cause.summary == OUT_OF_MEMORY { Verdict::MemoryLimit } else { Verdict::RuntimeError },
+                    Some(cause),
+                )
+            }
         }
     }
 
@@ -90,7 +112,7 @@ impl Outcome {
             (Ending::Signalled(libc::SIGABRT), _)
                 if cut_last_words(&mut printed, "\nthread '", "has overflowed its stack") =>
             {
-                failed(Verdict::RuntimeError, "stack overflow: the recursion is too deep, or never ends", None)
+                failed(Verdict::RuntimeError, STACK_OVERFLOW, None)
             }
             (Ending::Signalled(libc::SIGABRT), _)
                 if cut_last_words(&mut printed, "memory allocation of ", " bytes failed") =>
@@ -111,6 +133,34 @@ impl Outcome {
         };
         let usage = Usage { time_ms: (run.cpu.as_micros() / 10) as f64 / 100.0, memory_kib: run.memory_kib };
         Self { usage, printed, ..outcome }
+    }
+
+    /// A whole program says why it failed only on stderr, each language in its own words.
+    pub fn of_program(mut run: Run, file_name: &str, stack_bytes: u64, limits: &Limits) -> Self {
+        if run.ending == Ending::Exceeded(Exceeded::Reply) {
+            run.ending = Ending::Exceeded(Exceeded::Output);
+        }
+        let mut outcome = Self::of(&run, Some(Reply::Returned(Vec::new())), limits);
+        outcome.answer = None;
+        let (said, Some(cause)) =
+            (&outcome.printed, outcome.cause.as_mut().filter(|_| outcome.verdict == Verdict::RuntimeError))
+        else {
+            return outcome;
+        };
+        let says = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
+        let has_filled_stack = run.ending == Ending::Signalled(libc::SIGSEGV) && run.memory_kib << 10 >= stack_bytes;
+        if says(&["MemoryError", "std::bad_alloc"]) {
+            (outcome.verdict, cause.summary) = (Verdict::MemoryLimit, OUT_OF_MEMORY.into());
+        } else if has_filled_stack || says(&["RecursionError", "StackOverflowError"]) {
+            cause.summary = STACK_OVERFLOW.into();
+        } else if matches!(run.ending, Ending::Exited(_)) {
+            let known = said.lines().find_map(|line| PANICS.iter().find(|(start, _)| line.starts_with(start)));
+            cause.summary = known.map_or("it ended with an error", |(_, summary)| summary).into();
+        }
+        // Python lists the innermost call last, and the others first.
+        let mut lines = said.lines().filter_map(|line| line_named_in(line, file_name));
+        cause.line = if says(&["Traceback"]) { lines.next_back() } else { lines.next() };
+        outcome
     }
 
     /// Why it gave no answer.

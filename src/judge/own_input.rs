@@ -1,14 +1,15 @@
 //! Runs a submission on the user's own input, beside the reference if there is one.
 
 use super::disclose::{Disclosed, disclose};
-use super::grade::{Lane, trace_panic};
-use super::runner::Runner;
+use super::grade::trace_panic;
+use super::lane::Lane;
 use super::supply::{Made, Supply};
 use super::{Case, Fault, Job, Judge};
 use crate::model::check::check;
 use crate::model::interface::Part;
 use crate::model::notation;
 use crate::model::report::SubmissionResult;
+use crate::model::stream::Stream;
 use crate::model::verdict::Verdict;
 use crate::model::wire;
 use crate::problem::Problem;
@@ -19,7 +20,13 @@ impl Judge {
     pub fn try_input(&self, job: &Job, text: &str, cancel: &Cancel) -> Result<Result<SubmissionResult, String>, Fault> {
         let (problem, submission) = (&*job.problem, &job.submission);
         let signature = problem.signature();
-        let made = match notation::parse_arguments(text).and_then(|written| signature.read_input(written)) {
+        let input = match signature.is_streams() {
+            true => {
+                Ok(Stream::Text(format!("{}\n", text.strip_suffix('\n').unwrap_or(text))).into_input(&problem.flags))
+            }
+            false => notation::parse_arguments(text).and_then(|written| signature.read_input(written)),
+        };
+        let made = match input {
             Ok(input) => Made::new(input, problem),
             Err(cause) => {
                 let example = problem.examples().next().map(|example| signature.present_input(example.input.clone()));
@@ -54,10 +61,7 @@ impl Judge {
             }
         };
         let expected = self.right_answer(problem, &made, cancel)?;
-        let mut outcome = match &expected {
-            Some(expected) => Lane::new(self, problem, &program, cancel)?.test(&made.bytes, expected)?,
-            None => Runner::new(&program, problem.limits, cancel)?.fresh(&made.bytes, None)?,
-        };
+        let mut outcome = Lane::new(self, problem, &program, cancel)?.run(&made.bytes, expected.as_deref())?;
         trace_panic(self, job, &made.bytes, &mut outcome, cancel)?;
         let mut case = Case::new("your input".into(), 0, false, 0, made);
         case.expected = expected.unwrap_or_default();
@@ -76,7 +80,7 @@ impl Judge {
             return Ok(output.map(|output| wire::to_bytes(output, &problem.signature().output)));
         };
         let reference = self.build_part(problem, source, Part::Solution, cancel)?;
-        let outcome = Runner::new(&reference, problem.limits, cancel)?.fresh(&made.bytes, None)?;
+        let outcome = Lane::new(self, problem, &reference, cancel)?.run(&made.bytes, None)?;
         let failure = format!(
             "the reference fails on this input ({}). Tell the problem's author",
             outcome.failure(&source.path, false)

@@ -1,5 +1,6 @@
 //! Runs one program on inputs: each in a fresh process, or many in one.
 
+use std::io::{BufRead, Write};
 use std::time::Duration;
 
 use super::outcome::Outcome;
@@ -27,17 +28,19 @@ pub enum Timing {
 }
 
 /// Whether a result that was timed in a crowd has a time-out that deserves another run.
-pub fn is_near_miss(result: &SubmissionResult, problem: &Problem) -> bool {
-    let limit = problem.limits.time_ms as f64;
-    result
-        .tests
-        .iter()
-        .any(|test| test.verdict == Verdict::TimeLimit && (limit..limit * (1.0 + NEAR_MISS)).contains(&test.time_ms))
+pub fn is_near_miss(result: &SubmissionResult) -> bool {
+    let near = result.time_limit_ms.map_or(0.0..0.0, |limit| limit as f64..limit as f64 * (1.0 + NEAR_MISS));
+    result.tests.iter().any(|test| test.verdict == Verdict::TimeLimit && near.contains(&test.time_ms))
 }
 
 pub struct Runner {
     session: Session,
+    /// Keeps its files for as long as the session runs.
+    program: Program,
+    /// As they apply to its language.
     limits: Limits,
+    time_factor: f64,
+    stack_bytes: u64,
     budget: Budget,
     cancel: Cancel,
 }
@@ -50,6 +53,7 @@ impl Runner {
     }
 
     pub fn with_stack(program: &Program, limits: Limits, stack_bytes: u64, cancel: &Cancel) -> Result<Self, Fault> {
+        let (plain_ms, limits) = (limits.time_ms, program.language().limits(limits));
         let (memory_bytes, output_bytes) = (limits.memory_mib * MIB, limits.output_mib * MIB);
         let budget = Budget {
             time: limits.time(),
@@ -60,6 +64,9 @@ impl Runner {
         };
         Ok(Self {
             session: program.start(stack_bytes, budget.time.mul_f64(1.0 + NEAR_MISS))?,
+            program: program.clone(),
+            time_factor: limits.time_ms as f64 / plain_ms as f64,
+            stack_bytes,
             limits,
             budget,
             cancel: cancel.clone(),
@@ -74,16 +81,28 @@ impl Runner {
     /// One test. With the length of the right answer, a far longer one is cut short.
     pub fn fresh(&mut self, input: &[u8], answer_bytes: Option<usize>) -> Result<Outcome, Fault> {
         let reply_bytes = answer_bytes.map_or(MAX_REPLY_BYTES, |bytes| MIB + 2 * bytes as u64);
-        let run = self.session.run(&frame_inputs([input]), Budget { reply_bytes, ..self.budget }, &self.cancel)?;
-        Ok(Outcome::of(&run, parse_replies(&run.reply).next(), &self.limits))
+        let (run, reply) =
+            self.session.run(&frame_inputs([input]), Budget { reply_bytes, ..self.budget }, &self.cancel)?;
+        Ok(Outcome::of(&run, parse_replies(&reply).next(), &self.limits))
+    }
+
+    /// One run of a whole program.
+    pub fn streamed(&mut self, stdin: &mut dyn BufRead, stdout: &mut dyn Write) -> Result<Outcome, Fault> {
+        let run = self.session.stream(
+            stdin,
+            stdout,
+            Budget { reply_bytes: self.budget.output_bytes, ..self.budget },
+            &self.cancel,
+        )?;
+        Ok(Outcome::of_program(run, &self.program.file_name, self.stack_bytes, &self.limits))
     }
 
     /// As many of the inputs as one process gets through in `time`, and always at least one.
     /// An input is blamed for the end of the process only when it had the process to itself.
     pub fn shared(&mut self, inputs: &[&[u8]], time: Duration) -> Result<Vec<Outcome>, Fault> {
-        let budget = Budget { time: time.min(self.budget.time), ..self.budget };
-        let run = self.session.run(&frame_inputs(inputs.iter().copied()), budget, &self.cancel)?;
-        let replies: Vec<Reply> = parse_replies(&run.reply).take(inputs.len()).collect();
+        let budget = Budget { time: time.mul_f64(self.time_factor).min(self.budget.time), ..self.budget };
+        let (run, reply) = self.session.run(&frame_inputs(inputs.iter().copied()), budget, &self.cancel)?;
+        let replies: Vec<Reply> = parse_replies(&reply).take(inputs.len()).collect();
         if replies.is_empty() {
             return Ok(vec![Outcome::of(&run, None, &self.limits)]);
         }
@@ -92,8 +111,9 @@ impl Runner {
 
     /// The CPU time in milliseconds of a process that answers `copies` of one input. `None` if it does not get through them.
     pub fn repeated(&mut self, input: &[u8], copies: usize) -> Result<Option<f64>, Fault> {
-        let run = self.session.run(&frame_inputs(std::iter::repeat_n(input, copies)), self.budget, &self.cancel)?;
-        Ok((parse_replies(&run.reply).count() == copies).then_some(run.cpu.as_secs_f64() * 1000.0))
+        let (run, reply) =
+            self.session.run(&frame_inputs(std::iter::repeat_n(input, copies)), self.budget, &self.cancel)?;
+        Ok((parse_replies(&reply).count() == copies).then_some(run.cpu.as_secs_f64() * 1000.0))
     }
 
     /// Every input, in as few processes as it takes.

@@ -36,6 +36,7 @@ fn trials(judge: &Judge) -> Result<Vec<Protection>, Fault> {
         };
         let request = BuildRequest {
             source: &source,
+            siblings: &[],
             part: Part::Solution,
             interface: &interface,
             limits: Limits::default(),

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::referee::Referee;
-use super::runner::Runner;
+use super::lane::Lane;
 use super::supply::{Made, Supply};
 use super::{Fault, Judge};
 use crate::cases::Plan;
@@ -14,6 +13,7 @@ use crate::language::frame_inputs;
 use crate::model::interface::{Part, Source};
 use crate::model::limits::MIB;
 use crate::model::report::{Json, Usage};
+use crate::model::stream::Stream;
 use crate::model::value::size_of_all;
 use crate::model::verdict::Verdict;
 use crate::model::wire::{self, Reader};
@@ -77,13 +77,11 @@ impl Suite {
         let reference = match &problem.reference {
             Some(source) => Some((
                 source,
-                Runner::new(&judge.build_part(problem, source, Part::Solution, cancel)?, problem.limits, cancel)?,
+                Lane::new(judge, problem, &judge.build_part(problem, source, Part::Solution, cancel)?, cancel)?,
             )),
             None => None,
         };
-        let referee = Referee::new(judge, problem, cancel)?;
-        let mut preparer =
-            Preparer { problem, supply, reference, referee, cases: Vec::new(), seen: HashSet::new(), bytes: 0 };
+        let mut preparer = Preparer { problem, supply, reference, cases: Vec::new(), seen: HashSet::new(), bytes: 0 };
         preparer.add_written(examples_only)?;
         problem.generate.iter().filter(|_| !examples_only).try_for_each(|block| preparer.add_generated(block))?;
         let mut cases = preparer.cases;
@@ -110,8 +108,7 @@ impl Suite {
 struct Preparer<'a> {
     problem: &'a Problem,
     supply: Supply<'a>,
-    reference: Option<(&'a Source, Runner)>,
-    referee: Referee<'a>,
+    reference: Option<(&'a Source, Lane<'a>)>,
     cases: Vec<Case>,
     /// The inputs of the current block.
     seen: HashSet<blake3::Hash>,
@@ -126,7 +123,10 @@ impl Preparer<'_> {
             let made = Made::new(test.input.clone(), self.problem);
             let written = test.output.as_ref().map(|output| wire::to_bytes(output, &self.problem.signature().output));
             let objection = self.supply.objections(&[&made.bytes])?.pop().flatten();
-            let case = Case::new(test.name.clone(), test.group, test.hidden, test.line, made);
+            let mut case = Case::new(test.name.clone(), test.group, test.hidden, test.line, made);
+            if self.problem.signature().is_streams() {
+                case.size = self.problem.files.length(&Stream::of(&test.input[0])) as usize;
+            }
             let added = match objection {
                 Some(objection) => Err(self.fault(&case, &format!("{objection}. Correct the input"))),
                 None => self.add(case, written),
@@ -184,8 +184,8 @@ impl Preparer<'_> {
     fn add(&mut self, mut case: Case, written: Option<Vec<u8>>) -> Result<(), Fault> {
         case.expected = match &mut self.reference {
             None => written.unwrap_or_default(),
-            Some((source, runner)) => {
-                let (path, mut outcome) = (&source.path, runner.fresh(&case.input, None)?);
+            Some((source, lane)) => {
+                let (path, outcome) = (&source.path, lane.run(&case.input, written.as_deref())?);
                 let Some(answer) = outcome.answer.clone() else {
                     let cause = format!(
                         "the reference fails: {}. Correct {path}, or the test",
@@ -195,7 +195,6 @@ impl Preparer<'_> {
                 };
                 let is_written = written.is_some();
                 let expected = written.unwrap_or_else(|| answer.clone());
-                self.referee.rule((&case.input, &expected), &mut outcome)?;
                 let output = &self.problem.signature().output;
                 let value = wire::decode(&answer, output).map(|value| self.problem.signature().present_output(value));
                 // Only NaN differs from itself.

@@ -1,26 +1,33 @@
 //! Turns source files into programs. All that is specific to a language sits behind this module.
 
+mod builder;
+mod commands;
+mod installation;
+mod program;
+mod python;
+mod registry;
 mod reply;
 mod rust;
+mod tools;
+mod words;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
-
+pub use builder::Builder;
+pub use program::Program;
+pub use registry::{Language, Languages, RUST};
 pub use reply::{Panic, Reply, frame_inputs, parse_replies};
-pub use rust::{Compiler, clues, editor_project, for_editor, lexemes, mutants, starter};
+pub use rust::{editor_project, mutants, starter as rust_starter};
 
 use crate::disk::cache::CacheError;
 use crate::model::interface::{Interface, Part, Source};
 use crate::model::limits::Limits;
 use crate::model::report::Mark;
-use crate::sandbox::{self, Isolation, Launch, Session};
-
-pub const EXTENSION: &str = "rs";
+use crate::sandbox;
 
 #[derive(Clone, Copy)]
 pub struct BuildRequest<'a> {
     pub source: &'a Source,
+    /// Files that are built with it, such as a checker's headers.
+    pub siblings: &'a [Source],
     pub part: Part,
     pub interface: &'a Interface,
     pub limits: Limits,
@@ -57,34 +64,9 @@ pub enum Error {
     Sandbox(#[from] sandbox::Error),
 }
 
-/// What every program of one toolchain needs in order to run.
-#[derive(Debug)]
-struct Host {
-    launcher: PathBuf,
-    library_path: PathBuf,
-    preload: Vec<PathBuf>,
-    scratch: PathBuf,
-    isolation: Isolation,
-}
-
-#[derive(Debug, Clone)]
-pub struct Program {
-    library: PathBuf,
-    host: Arc<Host>,
-}
-
-impl Program {
-    pub fn start(&self, stack_bytes: u64, time: Duration) -> Result<Session, sandbox::Error> {
-        let Host { launcher, library_path, preload, scratch, isolation } = &*self.host;
-        Session::start(&Launch {
-            launcher,
-            library_path,
-            preload,
-            scratch,
-            solution: &self.library,
-            isolation: *isolation,
-            stack_bytes,
-            time,
-        })
-    }
+/// The line of the file `name` that a compiler's or a runtime's message points at: `name:12`, or `name", line 12`.
+pub fn line_named_in(message: &str, name: &str) -> Option<usize> {
+    let after = message.split_once(name)?.1;
+    let digits = after.strip_prefix(':').or(after.strip_prefix("\", line "))?;
+    digits.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok().filter(|line| *line > 0)
 }

@@ -7,11 +7,14 @@ use crate::model::wire::Reader;
 
 const RETURNED: u8 = 1;
 const PANICKED: u8 = 2;
+const WRONG_TYPE: u8 = 3;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Reply {
     Returned(Vec<u8>),
     Panicked(Panic),
+    /// In a language without types, what was returned is not of the signature's.
+    WrongType(String),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -35,6 +38,7 @@ pub fn parse_replies(bytes: &[u8]) -> impl Iterator<Item = Reply> {
     let mut reader = Reader(bytes);
     std::iter::from_fn(move || match (reader.take(1)?[0], reader.block()?) {
         (RETURNED, payload) => Some(Reply::Returned(payload.to_vec())),
+        (WRONG_TYPE, payload) => Some(Reply::WrongType(String::from_utf8_lossy(payload).chars().take(1000).collect())),
         (PANICKED, payload) => {
             let mut fields = Reader(payload);
             let line = Some(fields.length()?).filter(|line| *line > 0);

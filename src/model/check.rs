@@ -12,6 +12,7 @@ pub fn check(input: &[Value], signature: &Signature, constraints: &Constraints) 
     let outer = Scope::default();
     match &signature.kind {
         Kind::Function(function) => check_call(function, input, &outer, constraints),
+        Kind::Streams => Ok(()),
         Kind::Design(design) => {
             let calls = input[0].items();
             design.check_order(calls)?;

@@ -14,11 +14,13 @@ pub struct Limits {
     pub memory_mib: u64,
     pub output_mib: u64,
     pub compile_ms: u64,
+    /// Whether a slower language gets more time.
+    pub time_factors: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time_ms: 1000, memory_mib: 256, output_mib: 8, compile_ms: 20_000 }
+        Self { time_ms: 1000, memory_mib: 256, output_mib: 8, compile_ms: 20_000, time_factors: true }
     }
 }
 
@@ -34,6 +36,7 @@ impl Limits {
             memory_mib: (self.memory_mib * 2).max(1024),
             output_mib: self.output_mib.max(64),
             compile_ms: self.compile_ms.max(60_000),
+            time_factors: true,
         }
     }
 }

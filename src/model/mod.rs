@@ -15,6 +15,7 @@ pub mod scanner;
 pub mod score;
 pub mod signature;
 pub mod signature_parser;
+pub mod stream;
 pub mod tree;
 pub mod types;
 pub mod value;

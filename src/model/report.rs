@@ -71,6 +71,10 @@ pub struct SubmissionResult {
     pub source_digest: Option<String>,
     /// A digest of all the problem's files. `None` if they could not be read.
     pub problem_digest: Option<String>,
+    /// The language's name.
+    pub language: Option<String>,
+    /// The CPU time that each test had, in that language.
+    pub time_limit_ms: Option<u64>,
     /// The compiler's version.
     pub toolchain: Option<String>,
     /// Lines of the file that the compiler or a panic pointed at.
@@ -101,6 +105,8 @@ impl SubmissionResult {
             source_digest: None,
             problem_digest: None,
             toolchain: None,
+            language: None,
+            time_limit_ms: None,
             marks: Vec::new(),
             groups: Vec::new(),
             tests: Vec::new(),

@@ -5,6 +5,8 @@ pub struct Group {
     pub name: String,
     pub weight: u32,
     pub all_or_nothing: bool,
+    /// Earlier groups that must pass wholly for this one to score.
+    pub requires: Vec<usize>,
 }
 
 /// The most groups that a problem may have.
@@ -17,7 +19,8 @@ pub fn score(points: u32, groups: &[Group], tallies: &[(usize, usize)]) -> f64 {
     const UNIT: u128 = 1 << 64;
     let (mut earned, mut weights) = (0u128, 0u128);
     for (group, &(passed, total)) in groups.iter().zip(tallies).filter(|(_, (_, total))| *total > 0) {
-        let counted = if group.all_or_nothing && passed < total { 0 } else { passed };
+        let is_barred = group.requires.iter().any(|required| tallies[*required].0 < tallies[*required].1);
+        let counted = if is_barred || group.all_or_nothing && passed < total { 0 } else { passed };
         earned += (UNIT * u128::from(group.weight) * counted as u128).div_ceil(total as u128);
         weights += u128::from(group.weight);
     }
@@ -50,7 +53,7 @@ mod tests {
     use super::*;
 
     fn group(weight: u32, all_or_nothing: bool) -> Group {
-        Group { name: String::new(), weight, all_or_nothing }
+        Group { name: String::new(), weight, all_or_nothing, requires: Vec::new() }
     }
 
     #[test]

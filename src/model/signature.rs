@@ -5,6 +5,7 @@ use std::fmt;
 use super::conform::{conform, expand_json_text};
 use super::design::Design;
 use super::names;
+use super::stream::Stream;
 use super::types::Type;
 use super::value::{Input, Value};
 use super::wire;
@@ -88,6 +89,8 @@ impl Function {
 pub enum Kind {
     Function(Function),
     Design(Design),
+    /// A whole program, from stdin to stdout.
+    Streams,
 }
 
 /// To the rest of the grader every problem is a function from `params` to `output`.
@@ -113,21 +116,26 @@ impl Signature {
         match &self.kind {
             Kind::Function(function) => std::slice::from_ref(function),
             Kind::Design(design) => &design.functions,
+            Kind::Streams => &[],
         }
     }
 
     pub fn design(&self) -> Option<&Design> {
         match &self.kind {
             Kind::Design(design) => Some(design),
-            Kind::Function(_) => None,
+            _ => None,
         }
+    }
+
+    pub fn is_streams(&self) -> bool {
+        self.kind == Kind::Streams
     }
 
     /// What the answer is made of, when a `&mut` parameter is part of it.
     pub fn describe_in_place(&self) -> Option<String> {
         let changed = self.params.iter().filter(|param| param.is_mutable());
         let changed: Vec<_> = changed.map(|param| format!("{} after the call", param.name)).collect();
-        let returned = (!self.functions()[0].returns.is_unit()).then(|| "the returned value".to_owned());
+        let returned = (!self.functions().first()?.returns.is_unit()).then(|| "the returned value".to_owned());
         match (changed.as_slice(), returned) {
             ([], _) => None,
             ([only], None) => Some(format!("the answer is {only}")),
@@ -164,6 +172,7 @@ impl Signature {
         match self.kind {
             Kind::Function(_) => self.params.iter().map(|param| param.name.as_str()).collect(),
             Kind::Design(_) => vec!["calls", "args"],
+            Kind::Streams => vec!["stdin"],
         }
     }
 
@@ -188,7 +197,7 @@ impl Signature {
         let values = given.collect::<Result<Vec<_>, _>>()?;
         match &self.kind {
             Kind::Design(design) => design.read_calls(values).map(|calls| vec![calls]),
-            Kind::Function(_) => {
+            _ => {
                 let pairs = values.into_iter().zip(&self.params);
                 pairs.map(|(value, param)| read_value(value, &param.ty, &param.name)).collect()
             }
@@ -198,7 +207,7 @@ impl Signature {
     pub fn read_output(&self, written: Value, input: &[Value]) -> Result<Value, String> {
         match &self.kind {
             Kind::Design(design) => design.read_replies(written, &input[0]),
-            Kind::Function(_) => read_value(written, &self.output, "output"),
+            _ => read_value(written, &self.output, "output"),
         }
     }
 
@@ -207,6 +216,7 @@ impl Signature {
         let values = match &self.kind {
             Kind::Design(design) => design.present_calls(&input[0]),
             Kind::Function(_) => input,
+            Kind::Streams => vec![Stream::present(&input[0])],
         };
         self.input_names().into_iter().map(str::to_owned).zip(values).collect()
     }
@@ -215,6 +225,7 @@ impl Signature {
         match self.kind {
             Kind::Design(_) => Design::present_replies(&output),
             Kind::Function(_) => output,
+            Kind::Streams => Stream::present(&output),
         }
     }
 }
@@ -226,6 +237,7 @@ fn read_value(written: Value, ty: &Type, name: &str) -> Result<Value, String> {
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.kind {
+            Kind::Streams => out.write_str("stdin to stdout"),
             Kind::Function(function) => out.write_str(&function.spell(&str::to_owned)),
             Kind::Design(design) => {
                 writeln!(out, "impl {} {{", design.name)?;

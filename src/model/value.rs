@@ -36,6 +36,10 @@ impl Value {
         }
     }
 
+    pub fn text(&self) -> &str {
+        if let Self::Text(text) = self { text } else { "" }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }

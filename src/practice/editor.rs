@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::disk::write::{self, WriteError};
-use crate::language::{self, EditorProject};
+use crate::language::{self, EditorProject, RUST};
 use crate::model::interface::Source;
 use crate::workspace::Workspace;
 
@@ -14,7 +14,9 @@ pub fn refresh(workspace: &Workspace, author: &str) -> Result<(), WriteError> {
     let solutions = candidates.iter().filter_map(|candidate| {
         let assignment = workspace.assign(candidate, None).ok()?;
         let path = candidate.file.strip_prefix(folder.canonicalize().ok()?).ok()?.to_str()?.to_owned();
-        Some((Source { path, ..assignment.submission.source }, assignment.entry.problem().ok()?))
+        let problem = assignment.entry.problem().ok().filter(|problem| !problem.signature().is_streams())?;
+        let source = Source { path, ..assignment.submission.source };
+        (workspace.languages().of_source(&source).name == RUST).then_some((source, problem))
     });
     let solutions: Vec<_> = solutions.collect();
     let solutions: Vec<_> = solutions.iter().map(|(source, problem)| (source.clone(), &problem.interface)).collect();

@@ -4,29 +4,62 @@ use std::path::PathBuf;
 
 use crate::disk::write::{self, WriteError};
 use crate::judge;
-use crate::language;
+use crate::language::Language;
+use crate::model::names::quoted;
 use crate::problem::Problem;
 use crate::workspace::Workspace;
 
+/// The language that was asked for, or else the one that the author last saved a solution in, or else the problem's first.
+pub fn language_for(
+    workspace: &Workspace,
+    author: &str,
+    problem: &Problem,
+    asked: Option<&str>,
+) -> Result<&'static Language, String> {
+    let allowed = judge::languages_for(problem, workspace.languages()).map_err(|fault| fault.to_string())?;
+    let Some(asked) = asked else {
+        let latest = latest_file(workspace, author, &problem.slug, &|_| true);
+        let begun =
+            allowed.iter().find(|language| latest.as_ref().is_some_and(|file| language.has(&file.to_string_lossy())));
+        return Ok(begun.unwrap_or(&allowed[0]));
+    };
+    let language = workspace.languages().named(asked)?;
+    let names: Vec<_> = allowed.iter().map(|language| &language.name).collect();
+    if names.contains(&&language.name) {
+        Ok(language)
+    } else {
+        Err(format!("{} takes only {}", problem.slug, quoted(&names)))
+    }
+}
+
 /// The author's file for a problem: the one with the usual name, else the latest that answers it, else the usual name.
-pub fn solution_file(workspace: &Workspace, author: &str, slug: &str) -> PathBuf {
-    let folder = workspace.submissions_folder().join(author);
-    let usual = folder.join(format!("{slug}.{}", language::EXTENSION));
+pub fn solution_file(workspace: &Workspace, author: &str, slug: &str, language: &Language) -> PathBuf {
+    let usual = workspace.submissions_folder().join(author).join(format!("{slug}.{}", language.extensions[0]));
     if usual.symlink_metadata().is_ok() {
         return usual;
     }
-    let candidates = workspace.find(&folder, author).unwrap_or_default().candidates.into_iter();
-    let answering = candidates
-        .filter(|candidate| workspace.assign(candidate, None).is_ok_and(|assigned| assigned.entry.slug() == slug));
-    answering
-        .map(|candidate| candidate.file)
-        .max_by_key(|file| file.metadata().and_then(|file| file.modified()).ok())
-        .unwrap_or(usual)
+    latest_file(workspace, author, slug, &|path| language.has(path)).unwrap_or(usual)
+}
+
+fn latest_file(workspace: &Workspace, author: &str, slug: &str, is_wanted: &dyn Fn(&str) -> bool) -> Option<PathBuf> {
+    let candidates =
+        workspace.find(&workspace.submissions_folder().join(author), author).unwrap_or_default().candidates.into_iter();
+    let answering = candidates.filter(|candidate| {
+        is_wanted(&candidate.shown)
+            && workspace.assign(candidate, None).is_ok_and(|assigned| assigned.entry.slug() == slug)
+    });
+    answering.map(|candidate| candidate.file).max_by_key(|file| file.metadata().and_then(|file| file.modified()).ok())
 }
 
 /// Returns the file, and whether it is new. Existing work is never replaced.
-pub fn start(workspace: &Workspace, author: &str, problem: &Problem) -> Result<(PathBuf, bool), WriteError> {
-    let file = solution_file(workspace, author, &problem.slug);
-    let is_new = write::create(&file, language::for_editor(&judge::starter(problem)).as_bytes())?;
+pub fn start(
+    workspace: &Workspace,
+    author: &str,
+    problem: &Problem,
+    language: &Language,
+) -> Result<(PathBuf, bool), WriteError> {
+    let file = solution_file(workspace, author, &problem.slug, language);
+    let is_new =
+        write::create(&file, language.for_editor(&judge::starter(problem, language), &problem.interface).as_bytes())?;
     Ok((file, is_new))
 }

@@ -35,7 +35,7 @@ impl Entry {
         let definition = match written.parse::<Signature>().map(|signature| signature.kind) {
             Ok(Kind::Function(function)) => Some(function.name),
             Ok(Kind::Design(design)) => Some(design.name),
-            Err(_) => written.split('(').next().and_then(|start| start.split_whitespace().last()).map(str::to_owned),
+            _ => written.split('(').next().and_then(|start| start.split_whitespace().last()).map(str::to_owned),
         };
         let identity =
             Identity { slug: files.slug.clone(), trait_name: trait_name(&files.slug, root.text("trait")), definition };

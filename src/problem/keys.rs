@@ -48,7 +48,11 @@ pub const PROBLEM: &[Key] = &[
     optional("difficulty", Kind::OneOf(&DIFFICULTIES), "How hard the problem is."),
     optional("points", Kind::Integer(1, 1_000_000), "What it is worth. The default is 100."),
     optional("minutes", Kind::Integer(1, 100_000), "About how long it takes to solve."),
-    required("signature", Kind::Text, "A Rust function, such as \"fn sum(xs: Vec<i32>) -> i64\", or an impl block with a constructor and methods."),
+    optional("signature", Kind::Text, "A Rust function, such as \"fn sum(xs: Vec<i32>) -> i64\", or an impl block with a constructor and methods. Without it, solutions read stdin and write stdout."),
+    optional("languages", Kind::Texts, "The only languages that submissions may use."),
+    optional("reference", Kind::Text, "The reference's file. The default is the file called reference, in any language."),
+    optional("source", Kind::Text, "Where the problem comes from."),
+    optional("license", Kind::Text, "The terms under which it may be used."),
     optional("trait", Kind::Text, "The trait's name. The default is the folder's name in CamelCase."),
     required("statement", Kind::Text, "The task, in Markdown."),
     optional("hints", Kind::Texts, "Revealed one at a time, in order."),
@@ -63,6 +67,7 @@ pub const PROBLEM: &[Key] = &[
     optional("examples", Kind::Tables(TEST), "Tests that students see."),
     optional("tests", Kind::Tables(TEST), "Hidden tests."),
     optional("generate", Kind::Tables(GENERATE), "Hidden tests made from the constraints and a seed."),
+    optional("solutions", Kind::Tables(&[required("file", Kind::Text, "A right solution.")]), "More solutions that verify requires to be accepted."),
     optional("mistakes", Kind::Tables(MISTAKE), "Known wrong solutions."),
 ];
 
@@ -71,6 +76,7 @@ const LIMITS: &[Key] = &[
     optional("time_ms", Kind::Integer(10, 600_000), "CPU time. The default is 1000."),
     optional("memory_mib", Kind::Integer(8, 65_536), "Peak resident memory. The default is 256."),
     optional("output_mib", Kind::Integer(1, 1024), "Prints. The default is 8."),
+    optional("time_factors", Kind::Flag, "Whether slower languages get more time. The default is true."),
     optional("compile_ms", Kind::Integer(100, 600_000), "CPU time for the build. The default is 20000."),
 ];
 
@@ -84,7 +90,9 @@ const RUST: &[Key] = &[
 const COMPARE: &[Key] = &[
     optional("tolerance", Kind::Fraction, "The absolute or relative error that floats may have."),
     optional("unordered", Kind::Level, "How many levels of nesting ignore order."),
-    optional("checker", Kind::Text, "A Rust file that decides, when several answers are right."),
+    optional("checker", Kind::Text, "A file that decides, when several answers are right. For stdin/stdout, an ICPC output validator in any language."),
+    optional("checker_files", Kind::Texts, "For stdin/stdout: other files that the checker is built with."),
+    optional("flags", Kind::Text, "For stdin/stdout: the ICPC validator flags, such as \"case_sensitive\"."),
 ];
 
 #[rustfmt::skip]
@@ -101,6 +109,7 @@ pub const RULES: &[Key] = &[
 const GROUP: &[Key] = &[
     required("name", Kind::Text, "What tests call this group."),
     optional("weight", Kind::Integer(0, 1_000_000), "Its share, relative to the other groups. The default is 1."),
+    optional("requires", Kind::Texts, "Earlier groups that must pass wholly for this one to score."),
     optional("all_or_nothing", Kind::Flag, "Whether one failure forfeits the whole group."),
 ];
 
@@ -112,6 +121,8 @@ const TEST: &[Key] = &[
     optional("input_file", Kind::Text, "A file beside this one that holds the input."),
     optional("output", Kind::Value, "The right answer. Without it, the reference supplies one."),
     optional("output_file", Kind::Text, "A file beside this one that holds the answer as JSON."),
+    optional("folder", Kind::Text, "For stdin/stdout: a folder in which each .in file, with its .ans, is a test."),
+    optional("flags", Kind::Text, "For stdin/stdout: validator flags in place of the problem's."),
     optional("explanation", Kind::Text, "Why that is the answer, in Markdown."),
 ];
 
@@ -129,5 +140,7 @@ const GENERATE: &[Key] = &[
 const MISTAKE: &[Key] = &[
     required("file", Kind::Text, "A wrong solution, such as \"mistakes/greedy.rs\"."),
     optional("verdict", Kind::OneOf(VERDICTS), "The verdict that it must get. The default is wrong_answer."),
+    optional("any_of", Kind::Texts, "In place of `verdict`: some test, not only the first to fail, must get one of these."),
+    optional("permitted", Kind::Texts, "With `any_of`: the other verdicts that tests may get."),
     optional("message", Kind::Text, "What to tell a student whose code fails in the same way."),
 ];

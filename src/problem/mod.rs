@@ -8,6 +8,7 @@ mod load;
 mod rules;
 mod schema;
 mod shape;
+mod stream_tests;
 mod tests_table;
 
 pub use catalog::{Catalog, Entry};
@@ -51,7 +52,16 @@ pub struct Problem {
     pub generate: Vec<Generate>,
     pub mistakes: Vec<Mistake>,
     pub reference: Option<Source>,
+    /// More that are right.
+    pub solutions: Vec<Source>,
     pub checker: Option<Source>,
+    pub checker_files: Vec<Source>,
+    /// The validator flags of a stdin/stdout problem.
+    pub flags: String,
+    /// Empty when any will do.
+    pub languages: Vec<String>,
+    /// Its source and its licence.
+    pub credits: [Option<String>; 2],
     pub validator: Option<Source>,
     pub generator: Option<Source>,
     /// Replaces the starter that the signature gives.
@@ -71,6 +81,11 @@ impl Problem {
 
     pub fn examples(&self) -> impl Iterator<Item = &WrittenTest> {
         self.tests.iter().filter(|test| !test.hidden)
+    }
+
+    /// Every source file that a verdict can depend on.
+    pub fn programs(&self) -> impl Iterator<Item = &Source> {
+        [&self.reference, &self.checker, &self.validator, &self.generator].into_iter().flatten()
     }
 
     /// The Markdown that any student may read.
@@ -128,6 +143,9 @@ pub struct Generate {
 pub struct Mistake {
     pub source: Source,
     pub verdict: Verdict,
+    /// When not empty, these stand for `verdict`: some test must get one, and none may fail otherwise than `permitted`.
+    pub any_of: Vec<Verdict>,
+    pub permitted: Vec<Verdict>,
     pub message: Option<String>,
 }
 
@@ -137,7 +155,6 @@ pub struct Mistake {
 pub struct ProblemError {
     full: String,
     /// The same faults without quoting the file, and so without anything hidden.
-    #[cfg_attr(not(feature = "web"), expect(dead_code))]
     pub discreet: String,
 }
 

@@ -87,12 +87,12 @@ impl TestReader<'_> {
         }
     }
 
-    fn line(&self, table: &Table) -> usize {
+    pub(super) fn line(&self, table: &Table) -> usize {
         let start = table.span.as_ref().map_or(0, |span| span.start);
         self.line_ends.partition_point(|end| *end < start) + 1
     }
 
-    fn group(&mut self, table: &Table) -> usize {
+    pub(super) fn group(&mut self, table: &Table) -> usize {
         let Some(name) = table.text("group") else { return 0 };
         let known: Vec<_> = self.groups.iter().map(|group| group.name.as_str()).collect();
         names::position(&name, &known).unwrap_or_else(|| {

@@ -2,8 +2,9 @@
 
 use super::diff::{Diff, diff};
 use super::style::{self, Style, Tone};
-use super::values;
+use super::{lines, values};
 use crate::compare;
+use crate::judge::WRONG_TYPE;
 use crate::model::names;
 use crate::model::report::{Counterexample, Json, TestResult};
 use crate::model::tree::Tree;
@@ -74,6 +75,9 @@ pub fn prose_field(style: Style, label: &str, text: &str) -> String {
 
 impl Detail<'_> {
     pub fn render(&self, style: Style, problem: Option<&Problem>, all_prints: bool) -> String {
+        if problem.is_some_and(|problem| problem.signature().is_streams()) {
+            return self.streams(style, problem.is_some_and(|problem| problem.checker.is_some()), all_prints);
+        }
         let width = style.narrower(LABEL_WIDTH).width;
         let input = self.input.map(|input| values::named_in_full(&input.named(), style.narrower(LABEL_WIDTH)));
         let mut text = field(style, "input", input.unwrap_or_default());
@@ -93,9 +97,31 @@ impl Detail<'_> {
         text + &printed(style, self.printed.unwrap_or_default(), all_prints)
     }
 
+    fn streams(&self, style: Style, has_checker: bool, all_prints: bool) -> String {
+        let inner = style.narrower(LABEL_WIDTH);
+        let stdin = self.input.and_then(|input| input.named().pop()).map(|(_, stdin)| stdin);
+        let plain = |label, value: &Option<Value>| {
+            field(style, label, value.iter().flat_map(|value| lines::text(inner, value.text())))
+        };
+        let answers = match [self.expected, self.actual].map(|json| json.map(Json::value)) {
+            [Some(expected), Some(actual)] if self.verdict == Verdict::WrongAnswer && !has_checker => {
+                field(style, "output", lines::diff(inner, expected.text(), actual.text()))
+            }
+            [expected, actual] => plain("expected", &expected) + &plain("actual", &actual),
+        };
+        plain("input", &stdin)
+            + &answers
+            + &prose_field(style, "error", self.message.unwrap_or_default())
+            + &printed(style, self.printed.unwrap_or_default(), all_prints)
+    }
+
     /// `None` unless this is a wrong answer that may be shown.
     pub fn contrast(&self, style: Style, problem: Option<&Problem>) -> Option<Contrast> {
-        self.input.filter(|_| self.verdict == Verdict::WrongAnswer)?;
+        // A value of the wrong type is no answer to compare: there is only the message about it.
+        self.input.filter(|_| {
+            self.verdict == Verdict::WrongAnswer
+                && (self.actual.is_some() || !self.message.is_some_and(|message| message.starts_with(WRONG_TYPE)))
+        })?;
         // A stored report does not tell a null answer from none, but an open wrong answer always has both.
         let [mut expected, mut actual] = [self.expected, self.actual].map(|json| json.map_or(Value::Null, Json::value));
         let comparison = problem.map(|problem| problem.comparison).unwrap_or_default();

@@ -3,6 +3,7 @@
 pub mod advice;
 mod diff;
 pub mod failure;
+pub mod lines;
 pub mod markdown;
 pub mod problem_page;
 pub mod results;

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::failure::field;
 use super::style::{self, Style, Tone};
-use super::{markdown, values};
+use super::{lines, markdown, values};
 use crate::judge::starter;
+use crate::language::Language;
 use crate::model::names;
 use crate::model::report::Json;
 use crate::problem::Problem;
@@ -62,12 +63,18 @@ pub struct Page<'a> {
     pub time_ms: u64,
     pub memory_mib: u64,
     pub examples: Vec<Example<'a>>,
+    /// The starter and the limits are those of this language.
+    pub language: String,
     pub starter: String,
+    pub source: Option<&'a str>,
+    pub license: Option<&'a str>,
+    #[serde(skip)]
+    is_streams: bool,
 }
 
 impl<'a> Page<'a> {
     /// `outputs` has the answer to each example, as far as it is known.
-    pub fn of(problem: &'a Problem, outputs: Vec<Option<Json>>) -> Self {
+    pub fn of(problem: &'a Problem, outputs: Vec<Option<Json>>, language: &Language) -> Self {
         let signature = problem.signature();
         let examples = problem.examples().zip(outputs).map(|(example, output)| Example {
             input: Json::of_named(&signature.present_input(example.input.clone())),
@@ -88,10 +95,14 @@ impl<'a> Page<'a> {
             signature: signature.to_string(),
             trait_name: &problem.interface.trait_name,
             constraints,
-            time_ms: problem.limits.time_ms,
+            time_ms: language.limits(problem.limits).time_ms,
             memory_mib: problem.limits.memory_mib,
             examples: examples.collect(),
-            starter: starter(problem),
+            starter: starter(problem, language),
+            language: language.name.clone(),
+            source: problem.credits[0].as_deref(),
+            license: problem.credits[1].as_deref(),
+            is_streams: signature.is_streams(),
         }
     }
 
@@ -117,16 +128,26 @@ impl<'a> Page<'a> {
         let inner = style.narrower(12);
         sections.extend(self.examples.iter().enumerate().map(|(index, example)| {
             let explanation = example.explanation.map(|text| markdown::render(inner, text)).unwrap_or_default();
+            let (input, output) = (example.input.named(), example.output.as_ref().map(Json::value));
+            let (input, output) = match self.is_streams {
+                true => (
+                    lines::whole(input.first().map_or("", |(_, stdin)| stdin.text())),
+                    output.map(|output| lines::whole(output.text())),
+                ),
+                false => (values::named_in_full(&input, inner), output.map(|output| values::in_full(&output, inner))),
+            };
+            let output = output.unwrap_or_default();
             heading(&format!("Example {}", index + 1))
-                + &field(style, "input", values::named_in_full(&example.input.named(), inner))
-                + &field(
-                    style,
-                    "output",
-                    example.output.iter().flat_map(|output| values::in_full(&output.value(), inner)),
-                )
+                + &field(style, "input", input)
+                + &field(style, "output", output)
                 + &field(style, "why", explanation.lines().map(str::to_owned))
         }));
         sections.push(heading("Your solution") + &style::indent(&style::block(&self.starter), "  "));
+        let credits = [("Source", self.source), ("Licence", self.license)]
+            .into_iter()
+            .filter_map(|(label, text)| Some(format!("{label}: {}", text?)));
+        let credits = style::line(&credits.collect::<Vec<_>>().join(" · "));
+        sections.extend((!credits.is_empty()).then(|| style.wrap("", &style.paint(Tone::Faint, &credits))));
         sections.join("\n")
     }
 }

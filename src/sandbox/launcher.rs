@@ -2,13 +2,14 @@
 //!
 //! It is built on its own with the user's toolchain, so it can use nothing but `std`. It is small because a
 //! child's peak memory starts from its parent's, and it never loads the solution, whose constructors could
-//! otherwise tamper with the measuring.
+//! otherwise tamper with the measuring. Built as a library, it lets an interpreter that has started fork likewise.
 
 use std::ffi::{CStr, CString, OsString, c_char, c_int, c_void};
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::FromRawFd;
+use std::os::fd::{FromRawFd, IntoRawFd};
 use std::os::unix::ffi::OsStringExt;
+use std::os::unix::process::CommandExt;
 use std::str::FromStr;
 
 const STARTED: i64 = 1;
@@ -40,13 +41,29 @@ struct Launcher {
     filter: Vec<u64>,
     stack_bytes: usize,
     cpu_seconds: u64,
-    solution: CString,
+    task: Task,
+}
+
+/// What each forked process does.
+enum Task {
+    Load(CString),
+    /// A program and its arguments. The reply is its stdout.
+    Execute(Vec<OsString>),
+    /// Goes back to the interpreter that called us.
+    Return,
 }
 
 fn main() {
-    if let Err(error) = start().and_then(serve) {
+    gauntlet_fork();
+}
+
+/// Returns the reply's descriptor in each test's process, and -1 in the launcher when it is done.
+#[unsafe(no_mangle)]
+pub extern "C" fn gauntlet_fork() -> c_int {
+    start().and_then(serve).unwrap_or_else(|error| {
         eprintln!("launcher: {error}");
-    }
+        -1
+    })
 }
 
 fn start() -> io::Result<Launcher> {
@@ -54,25 +71,35 @@ fn start() -> io::Result<Launcher> {
         let parsed = arguments.next().and_then(|argument| argument.to_str()?.parse().ok());
         parsed.ok_or_else(|| io::Error::other("bad arguments"))
     }
-    let arguments = &mut std::env::args_os().skip(1);
+    let arguments = &mut std::env::args_os().skip_while(|argument| argument != "--launch").skip(1);
     // SAFETY: the grader left these descriptors open for us, and nothing else here owns them.
-    let (control, reply) = unsafe { (File::from_raw_fd(next(arguments)?), File::from_raw_fd(next(arguments)?)) };
+    let (inherited, reply) = unsafe { (File::from_raw_fd(next(arguments)?), File::from_raw_fd(next(arguments)?)) };
+    // A copy closes at exec, so that no program inherits it.
+    let control = inherited.try_clone()?;
+    drop(inherited);
     let (ruleset, filter): (c_int, String) = (next(arguments)?, next(arguments)?);
     let filter = filter.split_terminator(',').map(str::parse).collect::<Result<_, _>>().map_err(io::Error::other)?;
-    let (stack_bytes, cpu_seconds) = (next(arguments)?, next(arguments)?);
-    let solution = CString::new(arguments.next().unwrap_or_default().into_vec())?;
-    for library in arguments {
-        load(&CString::new(library.into_vec())?, RTLD_NOW | RTLD_GLOBAL)?;
-    }
+    let (stack_bytes, cpu_seconds, own_file) =
+        (next(arguments)?, next(arguments)?, arguments.next().unwrap_or_default());
+    let task = match next::<String>(arguments)?.as_str() {
+        "execute" => Task::Execute(arguments.collect()),
+        "return" => Task::Return,
+        _ => {
+            for library in arguments {
+                load(&CString::new(library.into_vec())?, RTLD_NOW | RTLD_GLOBAL)?;
+            }
+            Task::Load(CString::new(own_file.clone().into_vec())?)
+        }
+    };
     // SAFETY: there is only this thread, and the handler has the right signature.
     unsafe {
-        std::env::vars_os().for_each(|(name, _)| std::env::remove_var(name));
+        ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"].into_iter().for_each(|name| std::env::remove_var(name));
         signal(SIGABRT, flush_prints);
     }
     os::prepare(ruleset)?;
     // Better our failure now than a failed test later, which would count against the submission.
-    File::open(OsString::from_vec(solution.as_bytes().to_vec()))?;
-    Ok(Launcher { control, reply, filter, stack_bytes, cpu_seconds, solution })
+    File::open(own_file)?;
+    Ok(Launcher { control, reply, filter, stack_bytes, cpu_seconds, task })
 }
 
 /// A crash should not lose a half-written line. `abort` ends the process when this returns.
@@ -96,13 +123,13 @@ fn send(mut control: &File, record: [i64; 5]) -> io::Result<()> {
     control.write_all(record.map(i64::to_ne_bytes).as_flattened())
 }
 
-fn serve(mut launcher: Launcher) -> io::Result<()> {
+fn serve(mut launcher: Launcher) -> io::Result<c_int> {
     let own_pid = std::process::id();
     while launcher.control.read(&mut [0])? == 1 {
         // SAFETY: this process has one thread, so the child may do anything.
         let pid = checked(unsafe { fork() })?;
         if pid == 0 {
-            run_test(launcher, own_pid);
+            return Ok(run_test(launcher, own_pid));
         }
         send(&launcher.control, [STARTED, pid.into(), 0, 0, 0])?;
         let (mut status, mut usage) = (0, [0; 18]);
@@ -111,25 +138,50 @@ fn serve(mut launcher: Launcher) -> io::Result<()> {
         let micros = |at: usize| usage[at] * 1_000_000 + i64::from(usage[at + 1] as i32);
         send(&launcher.control, [ENDED, status.into(), micros(0), micros(2), usage[4]])?;
     }
-    Ok(())
+    Ok(-1)
 }
 
-fn run_test(launcher: Launcher, parent: u32) -> ! {
-    let Launcher { control, mut reply, mut filter, stack_bytes, cpu_seconds, solution } = launcher;
+fn run_test(launcher: Launcher, parent: u32) -> c_int {
+    let Launcher { control, reply, mut filter, stack_bytes, cpu_seconds, task } = launcher;
     let mut set_up = || {
         // SAFETY: the pointer is to a live `struct rlimit`. A lower inherited limit may stay.
         unsafe { setrlimit(RLIMIT_CPU, &[cpu_seconds; 2]) };
         let mut input = Vec::new();
-        io::stdin().read_to_end(&mut input)?;
+        if matches!(task, Task::Load(_)) {
+            io::stdin().read_to_end(&mut input)?;
+        }
         os::confine(parent, &mut filter).map(|()| input)
     };
     let input = set_up().unwrap_or_else(|error| fail(&control, &error));
+    match task {
+        Task::Load(solution) => run_library(&solution, &input, control, reply, stack_bytes),
+        Task::Execute(words) => fail(&control, &execute(&words, reply)),
+        Task::Return => reply.into_raw_fd(),
+    }
+}
+
+fn execute(words: &[OsString], stdout: File) -> io::Error {
+    let mut command = std::process::Command::new(&words[0]);
+    command.args(&words[1..]).stdout(stdout);
+    // Another of the grader's forks can briefly hold a just-written program open.
+    for _ in 0..100 {
+        match command.exec() {
+            busy if busy.kind() == io::ErrorKind::ExecutableFileBusy => {
+                std::thread::sleep(std::time::Duration::from_millis(1))
+            }
+            error => return error,
+        }
+    }
+    command.exec()
+}
+
+fn run_library(solution: &CStr, input: &[u8], control: File, mut reply: File, stack_bytes: usize) -> ! {
     let mut control = Some(control);
     let test = || {
         // From here on the code is untrusted, and must not be able to speak to the grader as the launcher.
         control = None;
-        match load(&solution, RTLD_NOW) {
-            Ok(library) => call(library, &input, &mut reply),
+        match load(solution, RTLD_NOW) {
+            Ok(library) => call(library, input, &mut reply),
             Err(error) => eprintln!("{}", error.to_string().rsplit(".so: ").next().unwrap_or_default()),
         }
         let _ = io::stdout().flush();

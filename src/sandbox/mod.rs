@@ -37,7 +37,7 @@ use std::time::{Duration, Instant};
 pub use capture::Capture;
 pub use pinned::Pinned;
 pub use platform::protections;
-pub use session::{Launch, Session};
+pub use session::{Launch, Session, Task};
 pub use tool::{Access, run_tool};
 
 /// The launcher's source. A language's toolchain builds it, once.
@@ -113,7 +113,8 @@ pub struct Run {
     pub cpu: Duration,
     pub memory_kib: u64,
     pub printed: Capture,
-    pub reply: Vec<u8>,
+    /// How many bytes its reply has.
+    pub replied: u64,
 }
 
 #[derive(Debug, thiserror::Error)]

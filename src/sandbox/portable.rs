@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::fd::RawFd;
-use std::path::Path;
+use std::path::PathBuf;
 
 use rustix::process::Pid;
 
@@ -22,7 +22,7 @@ impl Confinement {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    pub fn for_test(_solution: &Path) -> io::Result<Self> {
+    pub fn for_test(_readable: &[PathBuf], _is_library: bool) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -41,6 +41,10 @@ pub fn drop_privileges() -> io::Result<()> {
 
 /// There is no such call here. An orphan ends at its CPU limit.
 pub fn die_with(_parent: Pid) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn die_when_closed(_pipe: RawFd) -> io::Result<()> {
     Ok(())
 }
 

@@ -1,7 +1,8 @@
 //! The grader's side of a launcher: runs one solution many times, each time in a fresh process.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Seek, Write};
+use std::io::{self, BufRead, PipeReader, Read, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
@@ -20,17 +21,30 @@ const KEPT_PRINTS: usize = 4 << 10;
 /// Reserved memory is free, but its page tables are not.
 const ADDRESS_SPACE: u64 = 256 << 30;
 
+/// The kernel's buffers for each descriptor do not count as resident memory.
+const OPEN_FILES: u64 = 64;
+
 // The launcher's records. It declares the same numbers.
 const STARTED: i64 = 1;
 const ENDED: i64 = 2;
 
+/// What each test's process does.
+#[derive(Clone, Copy)]
+pub enum Task<'a> {
+    /// Loads a library and calls it. `preload` is trusted, loaded once, and supplies what the solution leaves undefined.
+    Load { solution: &'a PathBuf, preload: &'a [PathBuf] },
+    /// Runs a program, whose stdout is the reply.
+    Execute { words: &'a [OsString], readable: &'a [PathBuf] },
+    /// Goes on in the interpreter that loaded the launcher.
+    Return { readable: &'a [PathBuf] },
+}
+
 pub struct Launch<'a> {
-    pub launcher: &'a Path,
+    pub task: Task<'a>,
+    /// A file of the solution's. If it goes missing, a failure is not the solution's fault.
+    pub own_file: &'a Path,
     /// Where the launcher's own libraries are.
     pub library_path: &'a Path,
-    /// Trusted libraries, loaded once, that supply what the solution leaves undefined.
-    pub preload: &'a [PathBuf],
-    pub solution: &'a Path,
     pub scratch: &'a Path,
     pub isolation: Isolation,
     pub stack_bytes: u64,
@@ -52,43 +66,68 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(launch: &Launch) -> Result<Self, Error> {
-        let solution = Pinned::new(launch.solution)?;
-        let prepare = || -> io::Result<_> {
+    /// `command` starts the launcher, or an interpreter that loads it.
+    pub fn start(mut command: Command, launch: &Launch) -> Result<Self, Error> {
+        let solution = Pinned::new(launch.own_file)?;
+        let (name, readable, rest): (_, _, Vec<&OsStr>) = match launch.task {
+            Task::Load { solution, preload } => {
+                ("load", std::slice::from_ref(solution), preload.iter().map(AsRef::as_ref).collect())
+            }
+            Task::Execute { words, readable } => ("execute", readable, words.iter().map(AsRef::as_ref).collect()),
+            Task::Return { readable } => ("return", readable, Vec::new()),
+        };
+        let is_library = matches!(launch.task, Task::Load { .. });
+        let mut prepare = || -> io::Result<_> {
             let input = tempfile::NamedTempFile::new_in(launch.scratch)?;
             let stdin = File::open(input.path())?;
             let (prints, stdout) = pipe()?;
-            let mut command = Command::new(launch.launcher);
             command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stdout);
-            let confinement = (launch.isolation == Isolation::Full).then(|| Confinement::for_test(launch.solution));
-            Ok((command, input.into_file(), stdin, prints, pipe()?, UnixStream::pair()?, confinement.transpose()?))
+            let confinement =
+                (launch.isolation == Isolation::Full).then(|| Confinement::for_test(readable, is_library));
+            Ok((input.into_file(), stdin, prints, pipe()?, UnixStream::pair()?, confinement.transpose()?))
         };
-        let (mut command, input, stdin, prints, (replies, reply), (control, remote), confinement) =
+        let (input, stdin, prints, (replies, reply), (control, remote), confinement) =
             prepare().map_err(failed_to("prepare a test run"))?;
 
         let (ruleset, filter) = confinement.as_ref().map_or((-1, String::new()), Confinement::for_launcher);
         let descriptors = [remote.as_raw_fd(), reply.as_raw_fd(), ruleset];
-        command.env_clear().current_dir("/").env(super::platform::LIBRARY_PATH, launch.library_path);
-        command.args(descriptors.map(|fd| fd.to_string())).arg(filter);
+        command.env(super::platform::LIBRARY_PATH, launch.library_path);
+        command.arg("--launch").args(descriptors.map(|fd| fd.to_string())).arg(filter);
         command.args([launch.stack_bytes, launch.time.as_secs() + 2].map(|number| number.to_string()));
-        command.arg(launch.solution).args(launch.preload);
+        command.arg(launch.own_file).arg(name).args(rest);
 
-        let mut limits = vec![(Resource::Fsize, 0)];
+        // Without the sandbox, files are within reach anyway, and a write to one should not read as a crash.
+        let mut limits = Vec::from_iter(confinement.is_some().then_some((Resource::Fsize, 0)));
         limits.extend(cfg!(target_os = "linux").then_some((Resource::As, ADDRESS_SPACE)));
+        limits.push((Resource::Nofile, OPEN_FILES));
+        // A library runs on a thread with a stack of its own.
+        limits.extend((!is_library).then_some((Resource::Stack, launch.stack_bytes)));
         let kept = descriptors.into_iter().filter(|fd| *fd >= 0).collect();
-        let launcher =
-            spawn(command, Setup { limits, kept, confinement: None, drop_privileges: confinement.is_some() })?;
+        let launcher = spawn(
+            command,
+            Setup { limits, kept, lifeline: None, confinement: None, drop_privileges: confinement.is_some() },
+        )?;
         Ok(Self { launcher, solution, control, input, stdin, prints, replies, _same_thread: std::marker::PhantomData })
     }
 
     /// After an error the session is of no further use.
-    pub fn run(&mut self, input: &[u8], budget: Budget, cancel: &Cancel) -> Result<Run, Error> {
-        let stored = self.input.write_all_at(input, 0).and_then(|()| self.input.set_len(input.len() as u64));
-        stored.and_then(|()| self.stdin.rewind()).map_err(failed_to("store a test's input"))?;
+    pub fn run(&mut self, mut input: &[u8], budget: Budget, cancel: &Cancel) -> Result<(Run, Vec<u8>), Error> {
+        let mut reply = Vec::new();
+        Ok((self.stream(&mut input, &mut reply, budget, cancel)?, reply))
+    }
+
+    pub fn stream(
+        &mut self,
+        input: &mut dyn BufRead,
+        reply: &mut dyn Write,
+        budget: Budget,
+        cancel: &Cancel,
+    ) -> Result<Run, Error> {
+        self.store(input).map_err(failed_to("store a test's input"))?;
         (&self.control).write_all(&[1]).map_err(|_| self.failure())?;
         let pid =
             i32::try_from(self.receive(STARTED)?[0]).ok().and_then(Pid::from_raw).ok_or_else(|| self.failure())?;
-        let mut watch = Watch::new(budget, KEPT_PRINTS, &self.prints, Some(&self.replies));
+        let mut watch = Watch::new(budget, KEPT_PRINTS, &self.prints, Some((&self.replies, reply)));
         watch.until_end(pid, Some(self.control.as_fd()), cancel)?;
         let [status, user, system, max_resident] = self.receive(ENDED)?;
         let micros = |count: i64| Duration::from_micros(count as u64);
@@ -98,10 +137,22 @@ impl Session {
             system: micros(system),
             max_resident: max_resident as u64,
         })?;
-        if run.reply.is_empty() {
+        if run.replied == 0 {
             self.solution.check()?;
         }
         Ok(run)
+    }
+
+    /// The file is overwritten rather than emptied first, which keeps its pages.
+    fn store(&mut self, input: &mut dyn BufRead) -> io::Result<()> {
+        let mut length = 0;
+        while let piece @ [_, ..] = input.fill_buf()? {
+            self.input.write_all_at(piece, length)?;
+            let count = piece.len();
+            input.consume(count);
+            length += count as u64;
+        }
+        self.input.set_len(length).and_then(|()| self.stdin.rewind())
     }
 
     fn receive(&self, kind: i64) -> Result<[i64; 4], Error> {
@@ -118,8 +169,11 @@ impl Session {
         let mut printed = Vec::new();
         let _would_block = (&self.prints).take(1 << 16).read_to_end(&mut printed);
         let printed = String::from_utf8_lossy(&printed);
-        let explains =
-            |line: &&str| line.starts_with("launcher: ") || line.contains("error while loading shared libraries");
+        let explains = |line: &&str| {
+            line.starts_with("launcher: ")
+                || line.starts_with("ModuleNotFoundError")
+                || line.contains("error while loading shared libraries")
+        };
         Error::Launcher(
             printed.lines().find(explains).unwrap_or("it was killed").trim_start_matches("launcher: ").into(),
         )

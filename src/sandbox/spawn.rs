@@ -16,6 +16,8 @@ pub struct Setup {
     pub limits: Vec<(Resource, u64)>,
     /// Descriptors that the process keeps, besides the standard three.
     pub kept: Vec<RawFd>,
+    /// The reading end of a pipe, among `kept`. When the pipe closes, the whole process group is killed.
+    pub lifeline: Option<RawFd>,
     pub confinement: Option<Confinement>,
     pub drop_privileges: bool,
 }
@@ -46,6 +48,7 @@ pub fn spawn(mut command: Command, setup: Setup) -> Result<Child, Error> {
             // SAFETY: the caller holds these descriptors open until `spawn` returns.
             fcntl_setfd(unsafe { BorrowedFd::borrow_raw(kept) }, FdFlags::empty())?;
         }
+        setup.lifeline.map_or(Ok(()), platform::die_when_closed)?;
         platform::die_with(parent)?;
         setup.confinement.as_ref().map_or(Ok(()), Confinement::apply)
     };

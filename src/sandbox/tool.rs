@@ -1,6 +1,8 @@
 //! Runs a compiler or a linker to its end.
 
+use std::fs::File;
 use std::io;
+use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -19,15 +21,34 @@ const KEPT_OUTPUT: usize = 512 << 10;
 pub struct Access<'a> {
     pub readable: &'a [PathBuf],
     pub writable: &'a Path,
+    /// Whether it may start other programs, as a C compiler does.
+    pub may_spawn: bool,
 }
 
 /// Without `access` the tool runs under limits only. `budget.reply_bytes` limits each file that it writes.
-pub fn run_tool(mut command: Command, access: Option<&Access>, budget: Budget, cancel: &Cancel) -> Result<Run, Error> {
+pub fn run_tool(
+    mut command: Command,
+    stdin: Option<File>,
+    access: Option<&Access>,
+    budget: Budget,
+    cancel: &Cancel,
+) -> Result<Run, Error> {
     let (prints, writer) = pipe().map_err(failed_to("make a pipe"))?;
-    command.stdin(Stdio::null()).stdout(writer.try_clone().map_err(failed_to("make a pipe"))?).stderr(writer);
+    command
+        .stdin(stdin.map_or(Stdio::null(), Stdio::from))
+        .stdout(writer.try_clone().map_err(failed_to("make a pipe"))?)
+        .stderr(writer);
     let confinement = access.map(Confinement::for_tool).transpose().map_err(failed_to("set up the sandbox"))?;
     let limits = vec![(Resource::Cpu, budget.time.as_secs() + 2), (Resource::Fsize, budget.reply_bytes)];
-    let setup = Setup { limits, kept: Vec::new(), drop_privileges: confinement.is_some(), confinement };
+    // Held until we return or die. Its closing kills whatever the tool has started.
+    let (lifeline, _held) = io::pipe().map_err(failed_to("make a pipe"))?;
+    let setup = Setup {
+        limits,
+        kept: vec![lifeline.as_raw_fd()],
+        lifeline: Some(lifeline.as_raw_fd()),
+        drop_privileges: confinement.is_some(),
+        confinement,
+    };
     let pid = Pid::from_child(&spawn(command, setup)?);
     let mut watch = Watch::new(budget, KEPT_OUTPUT, &prints, None);
     let watched = watch.until_end(pid, None, cancel);

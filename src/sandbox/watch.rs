@@ -1,13 +1,13 @@
 //! Watches one process: collects what it writes, and kills it at a limit.
 
-use std::io::{self, PipeReader, Read};
+use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::{Budget, Cancel, Capture, Ending, Error, Exceeded, Run, failed_to, platform};
 
@@ -32,9 +32,9 @@ pub struct Exit {
 pub struct Watch<'a> {
     budget: Budget,
     prints: &'a PipeReader,
-    replies: Option<&'a PipeReader>,
+    replies: Option<(&'a PipeReader, &'a mut dyn Write)>,
     printed: Capture,
-    reply: Vec<u8>,
+    replied: u64,
     prints_closed: bool,
     exceeded: Option<Exceeded>,
     asleep: Duration,
@@ -43,14 +43,19 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     /// The pipes must not block.
-    pub fn new(budget: Budget, kept: usize, prints: &'a PipeReader, replies: Option<&'a PipeReader>) -> Self {
-        let (printed, reply, zero) = (Capture::new(kept), Vec::new(), Duration::ZERO);
+    pub fn new(
+        budget: Budget,
+        kept: usize,
+        prints: &'a PipeReader,
+        replies: Option<(&'a PipeReader, &'a mut dyn Write)>,
+    ) -> Self {
+        let (printed, zero) = (Capture::new(kept), Duration::ZERO);
         Self {
             budget,
             prints,
             replies,
             printed,
-            reply,
+            replied: 0,
             prints_closed: false,
             exceeded: None,
             asleep: zero,
@@ -63,7 +68,7 @@ impl<'a> Watch<'a> {
         let outcome = self.follow(pid, ended, cancel);
         if outcome.is_err() || self.exceeded.is_some() {
             // It fails only if the process has ended by itself meanwhile.
-            let _ = kill_process(pid, Signal::KILL);
+            let _ = kill_process_group(pid, Signal::KILL).or_else(|_| kill_process(pid, Signal::KILL));
         }
         outcome
     }
@@ -72,7 +77,10 @@ impl<'a> Watch<'a> {
         let mut sampled = Instant::now();
         let mut resting = false;
         while self.exceeded.is_none() && !self.prints_closed {
-            let pipes = [Some(self.prints), self.replies].into_iter().flatten().filter(|_| !resting);
+            let pipes = [Some(self.prints), self.replies.as_ref().map(|(pipe, _)| *pipe)]
+                .into_iter()
+                .flatten()
+                .filter(|_| !resting);
             let descriptors = ended.into_iter().chain(pipes.map(AsFd::as_fd));
             let mut polled: Vec<_> = descriptors.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
             let timeout = Timespec::try_from(if resting { REST } else { TICK }).unwrap_or_default();
@@ -123,15 +131,16 @@ impl<'a> Watch<'a> {
         self.prints_closed |= printed == Some(0);
         let printed = printed.unwrap_or(0);
         self.printed.push(&buffer[..printed]);
-        let replied = match self.replies {
-            Some(replies) => read_ready(replies, &mut buffer)?.unwrap_or(0),
-            None => 0,
-        };
-        self.reply.extend_from_slice(&buffer[..replied]);
+        let mut replied = 0;
+        if let Some((pipe, reply)) = &mut self.replies {
+            replied = read_ready(pipe, &mut buffer)?.unwrap_or(0);
+            reply.write_all(&buffer[..replied]).map_err(failed_to("store a test's output"))?;
+        }
+        self.replied += replied as u64;
         self.exceeded = self.exceeded.or(first_of([
             (self.printed.total() > self.budget.output_bytes, Exceeded::Output),
             (self.printed.lines() > self.budget.output_lines(), Exceeded::Output),
-            (self.reply.len() as u64 > self.budget.reply_bytes, Exceeded::Reply),
+            (self.replied > self.budget.reply_bytes, Exceeded::Reply),
         ]));
         Ok(printed + replied)
     }
@@ -160,7 +169,7 @@ impl<'a> Watch<'a> {
             (None, Some(signal)) => Ending::Signalled(signal),
             (None, None) => Ending::Exited(status.code().unwrap_or(-1)),
         };
-        Ok(Run { ending, cpu, memory_kib, printed: self.printed, reply: self.reply })
+        Ok(Run { ending, cpu, memory_kib, printed: self.printed, replied: self.replied })
     }
 }
 

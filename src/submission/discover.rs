@@ -93,20 +93,22 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = (PathBuf, Walked)> {
 }
 
 /// Some editors add the ending, and Windows hides it.
-pub fn txt_ending(extension: &str) -> String {
-    format!("its name ends in .txt; rename it to end in .{extension}")
+pub fn txt_ending(stem: &str) -> String {
+    format!("its name ends in .txt; rename it to end in .{}", stem.rsplit('.').next().unwrap_or_default())
 }
 
-/// Every file under `folder` with the extension. A file directly in it is named after its author.
-pub fn discover(folder: &Path, extension: &str, root: &Path) -> Found {
+/// Every file under `folder` that `is_code`, by its name. A file directly in it is named after its author.
+pub fn discover(folder: &Path, is_code: &dyn Fn(&str) -> bool, root: &Path) -> Found {
     let mut found = Found::default();
     for (path, walked) in walk(folder) {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_source = name.ends_with(&format!(".{extension}"));
+        let is_source = is_code(&name);
         let mut skip = |reason| found.unmatched.push(Unmatched { path: shown(&path, root), reason });
         match walked {
             Walked::Refused(reason) if is_source || path.is_dir() => skip(reason),
-            Walked::File if name.ends_with(&format!(".{extension}.txt")) => skip(txt_ending(extension)),
+            Walked::File if name.strip_suffix(".txt").is_some_and(is_code) => {
+                skip(txt_ending(name.trim_end_matches(".txt")))
+            }
             Walked::File if is_source => {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
                 found.candidates.push(Candidate::new(path, root, folder, &stem));

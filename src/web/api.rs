@@ -52,7 +52,12 @@ impl App {
     }
 
     fn file(&self, workspace: &Workspace, slug: &str) -> Result<PathBuf, Failure> {
-        Ok(start::solution_file(workspace, &self.student.name, reply::entry(workspace, slug)?.slug()))
+        Ok(start::solution_file(
+            workspace,
+            &self.student.name,
+            reply::entry(workspace, slug)?.slug(),
+            &workspace.languages().all()[0],
+        ))
     }
 
     pub(super) fn save(&self, workspace: &Workspace, slug: &str, edit: &Edit) -> Result<(PathBuf, Draft), Failure> {
@@ -103,7 +108,7 @@ pub async fn list(State(app): Shared) -> Reply {
 pub async fn problem(State(app): Shared, Path(slug): Path<String>) -> Reply {
     with_workspace(app, move |app, workspace| {
         let problem = reply::problem(workspace, &slug)?;
-        let page = Page::of(&problem, Judge::new(app.settings).example_outputs(&problem).map_err(|fault| app.fault(fault))?);
+        let page = Page::of(&problem, Judge::new(app.settings).example_outputs(&problem).map_err(|fault| app.fault(fault))?, &workspace.languages().all()[0]);
         let render = |text: &str| html::render(text, &slug, &app.token);
         let examples: Vec<_> = page.examples.iter().map(|example| view::example(example, &problem, example.explanation.map(render))).collect();
         Ok(Json(json!({

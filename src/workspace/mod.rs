@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 pub use bundled::init;
 
 use crate::judge::{Event, Job, Judge, Options, Settings, judge_error};
-use crate::language;
+use crate::language::Languages;
 use crate::model::report::{SubmissionResult, Unmatched};
 use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::sandbox::{self, Cancel, Isolation};
@@ -26,6 +26,9 @@ pub enum Error {
     /// The file is not a submission for any one problem.
     #[error("cannot judge {}: {}", .0.path, .0.reason)]
     Unmatched(Unmatched),
+    /// The workspace's `languages.toml` is not valid.
+    #[error("{0}")]
+    Languages(String),
     /// This machine cannot isolate submissions.
     #[error("the sandbox is not available ({0}). To run the code without it, if you trust it, pass --no-sandbox")]
     NoSandbox(String),
@@ -35,24 +38,16 @@ pub enum Error {
 pub struct Workspace {
     root: PathBuf,
     catalog: Catalog,
+    languages: &'static Languages,
 }
 
 impl Workspace {
     /// Opens the workspace that holds `folder`, looking upward from it.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let start = resolve(folder.as_ref())?;
-        // A student's folder may be called `problems` too, so a workspace that holds this one among its submissions wins.
-        let roots: Vec<_> = start.ancestors().filter(|folder| is_workspace(folder, &start)).collect();
-        let holds = |outer: &&Path| roots[0].starts_with(outer.join("submissions"));
-        let root = roots
-            .iter()
-            .copied()
-            .rfind(holds)
-            .or(roots.first().copied())
-            .ok_or_else(|| Error::NotFound(start.clone()))?;
+        let root = locate(folder.as_ref())?;
         let problems = root.join("problems");
         let catalog = Catalog::read(&problems).map_err(|error| Error::Unreadable(problems, error))?;
-        Ok(Self { root: root.into(), catalog })
+        Ok(Self { languages: Languages::load(Some(&root)).map_err(Error::Languages)?, root, catalog })
     }
 
     /// The folder that holds `problems/`.
@@ -67,8 +62,13 @@ impl Workspace {
         }
         let candidate = Candidate::new(resolve(&self.root.join(file))?, &self.root, &self.root.join("submissions"), "");
         let assignment = self.assign(&candidate, None).map_err(Error::Unmatched)?;
-        let judge = Judge::new(Settings { isolation: Isolation::Full, fresh: false, lanes: 1 });
+        let judge =
+            Judge::new(Settings { isolation: Isolation::Full, fresh: false, lanes: 1, languages: self.languages });
         Ok(assignment.judge_to_the_end(&judge, Options::default()))
+    }
+
+    pub(crate) fn languages(&self) -> &'static Languages {
+        self.languages
     }
 
     pub(crate) fn catalog(&self) -> &Catalog {
@@ -83,7 +83,7 @@ impl Workspace {
     pub(crate) fn find(&self, path: &Path, owner: &str) -> Result<Found, Error> {
         let path = resolve(path)?;
         if path.is_dir() {
-            return Ok(discover(&path, language::EXTENSION, &self.root));
+            return Ok(discover(&path, &|name| self.languages.of(name).is_some(), &self.root));
         }
         let candidate = Candidate::new(path, &self.root, &self.submissions_folder(), owner);
         Ok(Found { candidates: vec![candidate], unmatched: Vec::new() })
@@ -112,9 +112,28 @@ impl Workspace {
     pub(crate) fn problem_of(&self, text: &str, path: &str) -> Result<&Entry, String> {
         let entries = self.catalog.entries();
         let identities: Vec<_> = entries.iter().map(|entry| &entry.identity).collect();
-        let index = match_problem(&language::clues(text), path, &identities)?;
+        let index = match_problem(&self.languages.clues(text, path), path, &identities)?;
         Ok(&entries[index])
     }
+}
+
+fn locate(folder: &Path) -> Result<PathBuf, Error> {
+    let start = resolve(folder)?;
+    // A student's folder may be called `problems` too, so a workspace that holds this one among its submissions wins.
+    let roots: Vec<_> = start.ancestors().filter(|folder| is_workspace(folder, &start)).collect();
+    let holds = |outer: &&Path| roots[0].starts_with(outer.join("submissions"));
+    roots
+        .iter()
+        .copied()
+        .rfind(holds)
+        .or(roots.first().copied())
+        .map(Path::to_owned)
+        .ok_or_else(|| Error::NotFound(start.clone()))
+}
+
+/// The languages of the workspace that holds `folder`, or the built-in ones if there is none.
+pub(crate) fn languages_at(folder: &Path) -> Result<&'static Languages, Error> {
+    Languages::load(locate(folder).ok().as_deref()).map_err(Error::Languages)
 }
 
 /// Far above us, a folder that is merely called `problems` is somebody else's.

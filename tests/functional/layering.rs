@@ -6,7 +6,8 @@ use proc_macro2::{TokenStream, TokenTree};
 use walkdir::WalkDir;
 
 const ROWS: [&[&str]; 8] = [
-    &["cli", "web"],
+    &["cli"],
+    &["web"],
     &["practice", "authoring", "class", "cluster"],
     &["render", "store"],
     &["workspace"],

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::archive::{self, Allowance};
 use crate::disk::is_litter;
 use crate::disk::text::{self, Legacy, TextError};
-use crate::language::EXTENSION;
+use crate::language::Languages;
 use crate::model::limits::{MAX_SOURCE_BYTES, MIB};
 use crate::submission::{Walked, walk};
 
@@ -37,14 +37,14 @@ impl Content {
 }
 
 fn not_source() -> String {
-    format!("it is not a .{EXTENSION} file, or a zip or tar.gz of some")
+    "it is not a source file in a known language, or a zip or tar.gz of some".into()
 }
 
 /// By path, in which an archive counts as a folder.
 pub type Files = BTreeMap<Vec<String>, Content>;
 
-#[derive(Default)]
 pub struct Listing {
+    languages: &'static Languages,
     /// What the paths start from.
     pub base: PathBuf,
     pub files: Files,
@@ -52,8 +52,8 @@ pub struct Listing {
     pub refused: Vec<(Vec<String>, String)>,
 }
 
-pub fn list(path: &Path) -> Result<Listing, String> {
-    let mut listing = Listing { base: path.into(), ..Listing::default() };
+pub fn list(path: &Path, languages: &'static Languages) -> Result<Listing, String> {
+    let mut listing = Listing::new(path, languages);
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut allowance = Allowance::CLASS;
     if path.is_dir() {
@@ -71,7 +71,7 @@ pub fn list(path: &Path) -> Result<Listing, String> {
                 Walked::File => listing.add_from_disk(parts, &file, &mut allowance)?,
             }
         }
-    } else if name.to_lowercase().ends_with(&format!(".{EXTENSION}")) {
+    } else if languages.of(&name).is_some() {
         listing.base.pop();
         listing.add_from_disk(vec![name], path, &mut allowance)?;
     } else {
@@ -88,6 +88,10 @@ pub fn list(path: &Path) -> Result<Listing, String> {
 }
 
 impl Listing {
+    fn new(base: &Path, languages: &'static Languages) -> Self {
+        Self { languages, base: base.into(), files: Files::new(), refused: Vec::new() }
+    }
+
     pub fn put(&mut self, parts: Vec<String>, content: Content) {
         self.files.insert(parts, content);
     }
@@ -132,17 +136,15 @@ impl Listing {
         };
         let mut read_text = |limit: u64| text::decode(&read(limit)?, Legacy::Windows1252);
         let content = match name.rsplit_once('.').unwrap_or((&name, "")) {
-            ("build", EXTENSION) => Content::Ignored("it is a build script, which never runs"),
-            (_, EXTENSION) => {
+            ("build", "rs") | ("setup", "py") => Content::Ignored("it is a build script, which never runs"),
+            _ if self.languages.of(&name).is_some() => {
                 read_text(MAX_SOURCE_BYTES).map_or_else(|error| Content::Refused(error.to_string()), Content::Source)
             }
             ("cargo" | "rust-toolchain" | "rustfmt" | "readme" | "license" | "licence", _) => {
                 Content::Ignored("it is a project file, which is not used")
             }
             ("thumbs", "db") | ("desktop", "ini") | (_, "bak" | "orig" | "swp" | "tmp") => Content::Ignored(LITTER),
-            (stem, "txt") if stem.ends_with(&format!(".{EXTENSION}")) => {
-                Content::Refused(crate::submission::txt_ending(EXTENSION))
-            }
+            (stem, "txt") if self.languages.of(stem).is_some() => Content::Refused(crate::submission::txt_ending(stem)),
             (_, "txt") => read_text(MAX_NOTE_BYTES).map_or_else(|_| Content::Refused(not_source()), Content::Note),
             (_, "zip" | "gz" | "tgz" | "tar") if nesting == MAX_NESTING => {
                 Content::Refused(format!("it lies inside more than the limit of {MAX_NESTING} archives"))
@@ -171,7 +173,7 @@ impl Listing {
         nesting: usize,
         outer: &mut Allowance,
     ) -> Result<(), String> {
-        let (mut inner, mut own) = (Self::default(), Allowance::STUDENT);
+        let (mut inner, mut own) = (Self::new(&self.base, self.languages), Allowance::STUDENT);
         outer.count_bytes(bytes.len() as u64)?;
         let allowance = if nesting == 1 { &mut own } else { &mut *outer };
         match archive::read(Cursor::new(bytes), &parts, nesting, allowance, &mut inner) {

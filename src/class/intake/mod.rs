@@ -16,6 +16,7 @@ pub use layout::Layout;
 use super::InputError;
 use super::person::Person;
 use crate::disk;
+use crate::language::Languages;
 use crate::model::interface::Source;
 use crate::model::names;
 use crate::model::report::Unmatched;
@@ -80,11 +81,11 @@ struct Download {
 }
 
 impl Download {
-    fn read(given: &Path) -> Result<Self, InputError> {
+    fn read(given: &Path, languages: &'static Languages) -> Result<Self, InputError> {
         let path = given
             .canonicalize()
             .map_err(|error| InputError::new(given, format!("it cannot be read: {error}. Check the path")))?;
-        Ok(Self { listing: files::list(&path).map_err(|cause| InputError::new(given, cause))?, path })
+        Ok(Self { listing: files::list(&path, languages).map_err(|cause| InputError::new(given, cause))?, path })
     }
 
     fn reader(&self, request: &Request, may_be_student: bool) -> Reader {
@@ -107,7 +108,11 @@ impl<'a> Intake<'a> {
     /// With no paths, the workspace's `submissions/` is read.
     pub fn read(paths: &[PathBuf], request: &Request<'a>) -> Result<Self, InputError> {
         let own = Some(request.workspace.submissions_folder()).filter(|folder| paths.is_empty() && folder.exists());
-        let downloads: Vec<_> = paths.iter().chain(&own).map(|path| Download::read(path)).collect::<Result<_, _>>()?;
+        let downloads: Vec<_> = paths
+            .iter()
+            .chain(&own)
+            .map(|path| Download::read(path, request.workspace.languages()))
+            .collect::<Result<_, _>>()?;
         // As in `gauntlet grade class/*`.
         let are_students = downloads.len() > 1
             && downloads.iter().all(|download| download.reader(request, true).layout == Layout::OneAuthor);
@@ -121,7 +126,7 @@ impl<'a> Intake<'a> {
     }
 
     fn add(&mut self, reader: &Reader, listing: Listing, request: &Request<'a>, seen: &mut BTreeSet<String>) {
-        let Listing { base, files, refused } = listing;
+        let Listing { base, files, refused, .. } = listing;
         let shown = |parts: &[String]| disk::shown(&base.join(parts.join("/")), request.workspace.root());
         self.unmatched.extend(refused.into_iter().map(|(parts, reason)| Unmatched { path: shown(&parts), reason }));
         if !self.layouts.contains(&reader.layout) {

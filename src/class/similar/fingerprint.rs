@@ -4,11 +4,9 @@
 //! That ignores what things are called but keeps which of them are the same. Short runs stay inside one statement,
 //! so moving statements loses none of them; long runs cross statements, and tell a copy from a common idiom.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::RangeInclusive;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::language;
 use crate::model::interface::Lexeme;
 
 const SHORT_RUN: usize = 9;
@@ -16,52 +14,66 @@ const LONG_RUN: usize = 18;
 /// A shorter statement says too little.
 const SHORTEST_STATEMENT: usize = 5;
 
-/// Each with the lines of the places where it is found.
+/// Sorted by hash, each with the first and last line of the place where it is found.
 #[derive(Default)]
-pub struct Prints(BTreeMap<u64, Vec<RangeInclusive<usize>>>);
+pub struct Prints(Vec<(u64, u32, u32)>);
 
 impl Prints {
-    pub fn of(source: &str) -> Self {
-        let lexemes = language::lexemes(source);
-        let statements = lexemes
-            .split(|lexeme| [";", "{", "}"].contains(&lexeme.text))
-            .filter(|statement| statement.len() >= SHORTEST_STATEMENT);
+    pub fn of(lexemes: &[Lexeme]) -> Self {
+        let marks = marks(lexemes);
+        let statements =
+            marks.split(|mark| mark.ends_statement).filter(|statement| statement.len() >= SHORTEST_STATEMENT);
         let short_runs = statements.flat_map(|statement| statement.windows(SHORT_RUN.min(statement.len())));
-        let mut prints = Self::default();
-        for run in short_runs.chain(lexemes.windows(LONG_RUN)) {
-            prints.0.entry(hash(run)).or_default().push(run[0].line..=run[run.len() - 1].line);
-        }
-        prints
+        let mut prints: Vec<_> = short_runs
+            .chain(marks.windows(LONG_RUN))
+            .map(|run| (hash(run), run[0].line, run[run.len() - 1].line))
+            .collect();
+        prints.sort_unstable();
+        Self(prints)
     }
 
+    /// Each once.
     pub fn hashes(&self) -> impl Iterator<Item = u64> {
-        self.0.keys().copied()
+        self.0.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0)
     }
 
     pub fn has(&self, hash: u64) -> bool {
-        self.0.contains_key(&hash)
+        self.0.binary_search_by_key(&hash, |print| print.0).is_ok()
     }
 
     pub fn lines(&self, is_wanted: impl Fn(u64) -> bool) -> BTreeSet<usize> {
         self.0
             .iter()
-            .filter(|(hash, _)| is_wanted(**hash))
-            .flat_map(|(_, places)| places.iter().cloned().flatten())
+            .filter(|print| is_wanted(print.0))
+            .flat_map(|(_, first, last)| *first as usize..=*last as usize)
             .collect()
     }
 }
 
-fn hash(run: &[Lexeme]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    for (at, lexeme) in run.iter().enumerate() {
-        match lexeme.is_name {
-            true => run[..at]
-                .iter()
-                .rev()
-                .position(|earlier| earlier.is_name && earlier.text == lexeme.text)
-                .hash(&mut hasher),
-            false => lexeme.text.hash(&mut hasher),
-        }
-    }
-    hasher.finish()
+/// A token, with what hashing needs worked out once rather than for every run that it is in.
+struct Mark {
+    /// The hash of its text; or, for a name, how far back that name last stood.
+    value: Result<u64, usize>,
+    ends_statement: bool,
+    line: u32,
+}
+
+fn marks(lexemes: &[Lexeme]) -> Vec<Mark> {
+    let (mut last_seen, hasher) = (HashMap::new(), BuildHasherDefault::<DefaultHasher>::default());
+    let mark = |(at, lexeme): (usize, &Lexeme)| Mark {
+        value: match lexeme.is_name {
+            true => Err(last_seen.insert(hasher.hash_one(lexeme.text), at).map_or(usize::MAX, |before| at - before)),
+            false => Ok(hasher.hash_one(lexeme.text)),
+        },
+        ends_statement: [";", "{", "}"].contains(&lexeme.text),
+        line: lexeme.line as u32,
+    };
+    lexemes.iter().enumerate().map(mark).collect()
+}
+
+fn hash(run: &[Mark]) -> u64 {
+    run.iter().enumerate().fold(1, |hash: u64, (at, mark)| {
+        let value = mark.value.unwrap_or_else(|distance| if distance <= at { distance as u64 } else { 0 });
+        (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    })
 }

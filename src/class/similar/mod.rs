@@ -12,6 +12,8 @@ use serde::Serialize;
 
 use super::intake::Handed;
 use crate::judge::{self, parallel};
+use crate::language::Languages;
+use crate::model::interface::Source;
 use fingerprint::Prints;
 
 /// A pair must share this much beyond chance: as if each file had this many more rare fingerprints of its own.
@@ -50,10 +52,11 @@ impl Default for Cutoff {
 }
 
 /// The most alike first. Only files for one problem, from two students, are compared.
-pub fn pairs(handed: &[Handed], cutoff: Cutoff, jobs: usize) -> Vec<Pair> {
+pub fn pairs(handed: &[Handed], languages: &Languages, cutoff: Cutoff, jobs: usize) -> Vec<Pair> {
     let mut by_problem: BTreeMap<&str, Vec<&Handed>> = BTreeMap::new();
     handed.iter().for_each(|file| by_problem.entry(file.assignment.entry.slug()).or_default().push(file));
-    let mut pairs: Vec<_> = by_problem.values().flat_map(|files| Index::new(files, jobs).pairs(cutoff)).collect();
+    let mut pairs: Vec<_> =
+        by_problem.values().flat_map(|files| Index::new(files, languages, jobs).pairs(cutoff)).collect();
     pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     pairs.truncate(cutoff.pairs);
     pairs
@@ -62,43 +65,55 @@ pub fn pairs(handed: &[Handed], cutoff: Cutoff, jobs: usize) -> Vec<Pair> {
 struct Index<'a> {
     files: &'a [&'a Handed<'a>],
     prints: Vec<Prints>,
-    /// For each fingerprint that counts: its weight, and the files that have it, in order.
+    /// For each fingerprint that counts and is shared: its weight, and the files that have it, in order.
     holders: HashMap<u64, (f64, Vec<usize>)>,
+    /// The weight of each file's fingerprints.
+    totals: Vec<f64>,
     rarest: f64,
 }
 
 impl<'a> Index<'a> {
-    fn new(files: &'a [&'a Handed<'a>], jobs: usize) -> Self {
-        let prints = parallel::map(jobs, files, |file| Prints::of(&file.assignment.submission.source.text));
-        let starter = files[0]
-            .assignment
-            .entry
-            .problem()
-            .map(|problem| Prints::of(&judge::starter(&problem)))
-            .unwrap_or_default();
-        let mut holders: HashMap<u64, (f64, Vec<usize>)> = HashMap::new();
-        for (index, prints) in prints.iter().enumerate() {
-            prints
-                .hashes()
-                .filter(|hash| !starter.has(*hash))
-                .for_each(|hash| holders.entry(hash).or_default().1.push(index));
-        }
+    fn new(files: &'a [&'a Handed<'a>], languages: &Languages, jobs: usize) -> Self {
+        let prints =
+            parallel::map(jobs, files, |file| Prints::of(&languages.lexemes(&file.assignment.submission.source)));
+        let starters = files[0].assignment.entry.problem().into_iter().flat_map(|problem| {
+            let suited = languages.all().iter().filter(|language| language.suits(&problem.interface));
+            suited
+                .map(|language| Source {
+                    path: format!(".{}", language.extensions[0]),
+                    text: judge::starter(&problem, language),
+                })
+                .collect::<Vec<_>>()
+        });
+        let starters: Vec<_> = starters.map(|starter| Prints::of(&languages.lexemes(&starter))).collect();
+        let mut all: Vec<_> = prints
+            .iter()
+            .enumerate()
+            .flat_map(|(index, prints)| prints.hashes().map(move |hash| (hash, index)))
+            .collect();
+        all.sort_unstable();
         let students = |indices: &mut dyn Iterator<Item = usize>| {
             indices.map(|index| files[index].sender).collect::<BTreeSet<_>>().len()
         };
         let class = students(&mut (0..files.len()));
         let weigh = |sharing: usize| ((class + 2) as f64 / sharing.max(2) as f64).ln();
-        holders.retain(|_, (weight, indices)| {
-            let sharing = students(&mut indices.iter().copied());
-            *weight = weigh(sharing);
-            sharing <= (class / 2).max(SMALL_GROUP)
-        });
-        Self { files, prints, holders, rarest: weigh(2) }
+        let (mut holders, mut totals) = (HashMap::new(), vec![0.0; files.len()]);
+        for same in
+            all.chunk_by(|a, b| a.0 == b.0).filter(|same| !starters.iter().any(|starter| starter.has(same[0].0)))
+        {
+            let indices = || same.iter().map(|(_, index)| *index);
+            let sharing = if same.len() == 1 { 1 } else { students(&mut indices()) };
+            if sharing <= (class / 2).max(SMALL_GROUP) {
+                indices().for_each(|index| totals[index] += weigh(sharing));
+                holders.extend((sharing > 1).then(|| (same[0].0, (weigh(sharing), indices().collect()))));
+            }
+        }
+        Self { files, prints, holders, totals, rarest: weigh(2) }
     }
 
     fn pairs(&self, cutoff: Cutoff) -> Vec<Pair> {
         let held = |index: usize| self.prints[index].hashes().filter_map(|hash| self.holders.get(&hash));
-        let totals: Vec<f64> = (0..self.files.len()).map(|index| held(index).map(|(weight, _)| weight).sum()).collect();
+        let totals = &self.totals;
         let mut ranked = Vec::new();
         for first in 0..self.files.len() {
             let mut shared = vec![0.0; first];

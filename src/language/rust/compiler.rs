@@ -4,23 +4,20 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use super::diagnostics::{self, Context, Message, compile_error};
 use super::entry::Entry;
 use super::glue::{Glue, SOLUTION_FILE, expected_signature};
 use super::outline::Outline;
-use super::support::{self, LAUNCHER, RUNTIME};
+use super::support::{self, LAUNCHER, LAUNCHER_LIBRARY, RUNTIME};
 use super::tokens::{LexError, MAX_DEPTH};
 use super::toolchain::Toolchain;
 use crate::disk::cache::{Cache, Key};
-use crate::language::{BuildRequest, Built, Error, Host, Program};
+use crate::language::program::{Host, Start};
+use crate::language::{BuildRequest, Built, Error, Language, Program, tools};
 use crate::model::diagnostic::Diagnostic;
-use crate::model::limits::MIB;
-use crate::sandbox::{self, Access, Budget, Cancel, Ending, Exceeded, Isolation, Pinned, Run};
+use crate::sandbox::{self, Access, Cancel, Ending, Isolation, Pinned, Run};
 
-const MEMORY_MIB: u64 = 2048;
-const BINARY_MIB: u64 = 32;
 const LIBRARY_FILE: &str = "solution.so";
 
 #[rustfmt::skip]
@@ -54,12 +51,16 @@ impl Compiler {
         &self.toolchain.version
     }
 
+    pub fn program(&self) -> &Path {
+        &self.toolchain.rustc
+    }
+
     /// Changes whenever the same source could build differently.
     pub fn identity(&self) -> Key {
         self.toolchain.identity().with(format!("{:?}", self.isolation))
     }
 
-    pub fn build(&self, request: &BuildRequest, cancel: &Cancel) -> Result<Built, Error> {
+    pub fn build(&self, language: &'static Language, request: &BuildRequest, cancel: &Cancel) -> Result<Built, Error> {
         let source = request.source;
         let refuse = |diagnostic| Ok(Err(compile_error(source, &[diagnostic])));
         let (glue, entry) = match Outline::of(&source.text) {
@@ -75,7 +76,7 @@ impl Compiler {
         };
         let host = self.host(cancel)?;
         let failure = match self.compile(request, &glue, &host, cancel)? {
-            Ok(library) => return Ok(Ok(Program { library, host })),
+            Ok(library) => return Ok(Ok(Program::new(language, Start::Library(library), SOLUTION_FILE.into(), host))),
             Err(failure) => failure,
         };
         let mut errors = diagnostics::located_errors(&failure.printed.text());
@@ -102,14 +103,21 @@ impl Compiler {
             (launcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), runtime)
         });
         let maths = cfg!(target_os = "linux").then(|| "libm.so.6".into());
-        let built = Host {
-            launcher: launcher?,
-            preload: [runtime?].into_iter().chain(maths).collect(),
-            library_path: self.toolchain.library_folder.clone(),
-            scratch: self.cache.scratch_folder(),
-            isolation: self.isolation,
-        };
+        let built = Host { preload: [runtime?].into_iter().chain(maths).collect(), ..self.bare_host(launcher?) };
         Ok(host.insert(Arc::new(built)).clone())
+    }
+
+    /// For programs of any language. An interpreter loads the launcher as a library.
+    pub fn launcher_host(&self, as_library: bool, cancel: &Cancel) -> Result<Arc<Host>, Error> {
+        let _one_build_at_a_time = self.host.lock().unwrap_or_else(PoisonError::into_inner);
+        let launcher =
+            if as_library { LAUNCHER_LIBRARY } else { LAUNCHER }.build(&self.toolchain, &self.cache, cancel)?;
+        Ok(Arc::new(self.bare_host(launcher)))
+    }
+
+    fn bare_host(&self, launcher: PathBuf) -> Host {
+        let (library_path, scratch) = (self.toolchain.library_folder.clone(), self.cache.scratch_folder());
+        Host { launcher, preload: Vec::new(), library_path, scratch, isolation: self.isolation }
     }
 
     /// The library, or the run of the tool that failed.
@@ -137,14 +145,14 @@ impl Compiler {
 
         let scratch = self.cache.scratch()?;
         let folder = scratch.path();
-        support::write_files(folder, glue.files.iter().map(|(name, text)| (*name, text.as_str())), &self.cache)?;
+        tools::write_files(folder, glue.files.iter().map(|(name, text)| (*name, text.as_str())), &self.cache)?;
         let inputs = glue.files.iter().map(|(name, _)| folder.join(name)).chain([runtime.clone()]);
         let inputs = inputs.map(|path| Pinned::new(&path)).collect::<Result<Vec<_>, _>>()?;
         let mut runtime_flag = OsString::from("--extern=gauntlet_runtime=");
         runtime_flag.push(runtime);
         let mut rustc = support::rustc(&self.toolchain, folder);
         rustc.args(flags).arg(runtime_flag).arg(SOLUTION_FILE);
-        let mut linker = support::tool(&self.toolchain.linker, folder);
+        let mut linker = tools::command(&self.toolchain.linker, folder);
         linker.args(LINKER_FLAGS).args(["-o", LIBRARY_FILE, "solution.o"]).arg(&self.toolchain.builtins);
         for command in [rustc, linker] {
             let run = self.run_confined(command, folder, runtime, request, cancel)?;
@@ -165,16 +173,12 @@ impl Compiler {
         cancel: &Cancel,
     ) -> Result<Run, Error> {
         let readable = [self.toolchain.readable.as_slice(), &[runtime.to_owned()]].concat();
-        let access = (self.isolation == Isolation::Full).then_some(Access { readable: &readable, writable: folder });
-        let time = Duration::from_millis(request.limits.compile_ms);
-        let budget = Budget {
-            time,
-            overtime: Duration::ZERO,
-            memory_bytes: MEMORY_MIB * MIB,
-            output_bytes: 16 * MIB,
-            reply_bytes: BINARY_MIB * MIB,
-        };
-        Ok(sandbox::run_tool(command, access.as_ref(), budget, cancel)?)
+        let access = (self.isolation == Isolation::Full).then_some(Access {
+            readable: &readable,
+            writable: folder,
+            may_spawn: false,
+        });
+        Ok(sandbox::run_tool(command, None, access.as_ref(), tools::build_budget(request.limits), cancel)?)
     }
 
     /// A build failed without pointing at any line. That is the file's fault only if an empty file still builds.
@@ -186,23 +190,13 @@ impl Compiler {
         cancel: &Cancel,
     ) -> Result<Diagnostic, Error> {
         let output = diagnostics::plain_text(&failure.printed.text());
-        let is_disk_full =
-            ["No space left on device", "Disk quota exceeded"].iter().any(|cause| output.contains(cause));
         let never_cached = format!("// {:?}\nextern crate gauntlet_runtime;", std::time::SystemTime::now());
         let control = BuildRequest { limits: request.limits.generous(), ..*request };
-        if is_disk_full || self.compile(&control, &Glue::none(&never_cached), host, cancel)?.is_err() {
-            let cache = self.cache.root().display();
-            return Err(Error::Toolchain(format!(
-                "the compiler cannot work here: {output}. Check that there is disk space in {cache}, then run `gauntlet doctor`"
-            )));
+        if tools::is_disk_full(&output) || self.compile(&control, &Glue::none(&never_cached), host, cancel)?.is_err() {
+            return Err(tools::cannot_work(&output, &self.cache));
         }
-        let limit = match failure.ending {
-            Ending::Exceeded(Exceeded::Cpu | Exceeded::Sleep) => {
-                format!("time limit of {} ms", request.limits.compile_ms)
-            }
-            Ending::Exceeded(Exceeded::Memory) => format!("memory limit of {MEMORY_MIB} MiB"),
-            Ending::Signalled(libc::SIGXFSZ) => format!("size limit of {BINARY_MIB} MiB"),
-            _ => return Ok(Diagnostic::new(format!("the build failed: {output}"), None, "simplify the code")),
+        let Some(limit) = tools::limit_passed(failure, request.limits) else {
+            return Ok(Diagnostic::new(format!("the build failed: {output}"), None, "simplify the code"));
         };
         let help = "look for a huge constant or static, or an endless macro or constant expression";
         Ok(Diagnostic::new(format!("the build went past its {limit}"), None, help))

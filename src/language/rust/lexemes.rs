@@ -1,6 +1,6 @@
 //! A solution's tokens as a search for copies sees them: without what is easy to change and changes nothing.
 
-use super::tokens::{Kind, Token, end_of_scaffolding, lex, siblings};
+use super::tokens::{Kind, end_of_scaffolding, lex, siblings};
 use crate::model::interface::Lexeme;
 use crate::model::names::is_identifier;
 
@@ -9,7 +9,8 @@ const STANDARD: &str = "Vec String Option Some None Ok Err Box Rc RefCell HashMa
     Reverse bool char f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 
 pub fn lexemes(source: &str) -> Vec<Lexeme<'_>> {
-    let tokens = lex(source).unwrap_or_else(|_| rough_tokens(source));
+    // A file with an unclosed bracket can still be a copy.
+    let Ok(tokens) = lex(source) else { return crate::language::words::lexemes(source, false) };
     let line_ends: Vec<_> = source.match_indices('\n').map(|(offset, _)| offset).collect();
     let text = |index: usize| tokens.get(index).map_or("", |token| token.text);
     let (mut lexemes, mut index) = (Vec::new(), 0);
@@ -43,21 +44,4 @@ pub fn lexemes(source: &str) -> Vec<Lexeme<'_>> {
         lexemes.push(Lexeme { text, is_name, line: line_ends.partition_point(|end| *end < token.span.start) + 1 });
     }
     lexemes
-}
-
-/// A file with an unclosed bracket can still be a copy.
-fn rough_tokens(source: &str) -> Vec<Token<'_>> {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let (mut tokens, mut at) = (Vec::new(), 0);
-    while let Some(first) = source[at..].chars().next() {
-        let rest = &source[at..];
-        let (length, kind) = match first {
-            _ if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), None),
-            _ if is_word(first) => (rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()), Some(Kind::Word)),
-            _ => (first.len_utf8(), (!first.is_whitespace()).then_some(Kind::Punct)),
-        };
-        tokens.extend(kind.map(|kind| Token { kind, text: &rest[..length], span: at..at + length }));
-        at += length;
-    }
-    tokens
 }

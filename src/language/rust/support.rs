@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::diagnostics::plain_text;
 use super::toolchain::Toolchain;
 use crate::disk::cache::{Cache, Key};
-use crate::language::Error;
+use crate::language::{Error, tools};
 use crate::model::limits::MIB;
 use crate::sandbox::{self, Budget, Cancel, Ending};
 
@@ -32,6 +32,8 @@ pub struct Support {
 pub const LAUNCHER: Support =
     Support { name: "launcher", flags: &["-Copt-level=1"], files: &[("launcher.rs", sandbox::LAUNCHER_SOURCE)] };
 
+pub const LAUNCHER_LIBRARY: Support = Support { flags: &["-Copt-level=1", "--crate-type=cdylib"], ..LAUNCHER };
+
 pub const RUNTIME: Support = Support {
     name: "gauntlet_runtime",
     flags: &["--crate-type=dylib", "-Copt-level=2"],
@@ -52,12 +54,12 @@ impl Support {
             return Ok(path);
         }
         let scratch = cache.scratch()?;
-        write_files(scratch.path(), self.files.iter().copied(), cache)?;
+        tools::write_files(scratch.path(), self.files.iter().copied(), cache)?;
         let output = format!("lib{}{DLL_SUFFIX}", self.name);
         let mut command = rustc(toolchain, scratch.path());
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command.args(FLAGS).args(self.flags).args(["--crate-name", self.name, "-o", &output, self.files[0].0]);
-        let run = sandbox::run_tool(command, None, BUDGET, cancel)?;
+        let run = sandbox::run_tool(command, None, None, BUDGET, cancel)?;
         if run.ending != Ending::Exited(0) {
             let cause = plain_text(&run.printed.text());
             return Err(Error::Toolchain(format!(
@@ -71,27 +73,13 @@ impl Support {
 }
 
 pub fn rustc(toolchain: &Toolchain, folder: &Path) -> Command {
-    let mut command = tool(&toolchain.rustc, folder);
+    let mut command = tools::command(&toolchain.rustc, folder);
     command.arg("--sysroot").arg(&toolchain.sysroot);
     // Scratch folders have random names, which must not reach what is built.
     let mut remap = std::ffi::OsString::from("--remap-path-prefix=");
     remap.extend([folder.as_os_str(), "=.".as_ref()]);
     command.arg(remap);
     command
-}
-
-pub fn tool(program: &Path, folder: &Path) -> Command {
-    let mut command = Command::new(program);
-    command.current_dir(folder).env_clear().env("TMPDIR", folder);
-    command
-}
-
-pub fn write_files<'a>(
-    folder: &Path,
-    mut files: impl Iterator<Item = (&'a str, &'a str)>,
-    cache: &Cache,
-) -> Result<(), Error> {
-    Ok(files.try_for_each(|(name, text)| fs::write(folder.join(name), text)).map_err(|error| cache.error(error))?)
 }
 
 pub fn store(built: &Path, key: Key, cache: &Cache) -> Result<PathBuf, Error> {

@@ -2,7 +2,6 @@
 
 use std::env;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::disk::cache::{Cache, Key};
 use crate::disk::env_path;
 use crate::language::Error;
+use crate::language::installation::{self, on_path};
 
 /// GNU ld alone links in a fraction of the time that it takes through the C compiler.
 const LINKER: &str = if cfg!(target_os = "linux") { "ld" } else { "cc" };
@@ -90,26 +90,10 @@ impl Toolchain {
     }
 }
 
-fn on_path(name: &str) -> Option<PathBuf> {
-    let is_program =
-        |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    env::split_paths(&env::var_os("PATH")?)
-        .filter(|folder| folder.is_absolute())
-        .map(|folder| folder.join(name))
-        .find(is_program)
-}
-
 fn ask(rustc: &Path, arguments: &[&str]) -> Result<String, Error> {
-    // From the root, so that no `rust-toolchain.toml` among the submissions can choose the compiler.
-    let failure = match Command::new(rustc).args(arguments).current_dir("/").output() {
-        Ok(output) if output.status.success() => return Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-        Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
-        Err(error) => error.to_string(),
-    };
-    Err(Error::Toolchain(format!(
-        "{} does not work: {failure}. Repair it with `rustup default stable`",
-        rustc.display()
-    )))
+    let broken =
+        |failure| format!("{} does not work: {failure}. Repair it with `rustup default stable`", rustc.display());
+    installation::ask(rustc, arguments).map_err(broken).map_err(Error::Toolchain)
 }
 
 /// What the dynamic loader says that a program needs: exact files, so that no other system file is readable.

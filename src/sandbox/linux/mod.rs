@@ -6,7 +6,7 @@ mod syscalls;
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
-use std::path::Path;
+use std::path::PathBuf;
 
 use rustix::process::{Pid, Signal, getppid, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
@@ -35,12 +35,13 @@ pub struct Confinement {
 impl Confinement {
     pub fn for_tool(access: &Access) -> io::Result<Self> {
         let ruleset = files::ruleset(access.readable, Some(access.writable))?;
-        Ok(Self { ruleset, filter: syscalls::for_tool()? })
+        Ok(Self { ruleset, filter: syscalls::for_tool(access.may_spawn)? })
     }
 
-    /// A test can read its own library, so that it can be loaded, and no other file.
-    pub fn for_test(solution: &Path) -> io::Result<Self> {
-        Ok(Self { ruleset: files::ruleset(&[solution.to_owned()], None)?, filter: syscalls::for_test()? })
+    /// A library can read only itself. A program also reads its language's files, which takes more calls.
+    pub fn for_test(readable: &[PathBuf], is_library: bool) -> io::Result<Self> {
+        let filter = if is_library { syscalls::for_library() } else { syscalls::for_program() }?;
+        Ok(Self { ruleset: files::ruleset(readable, None)?, filter })
     }
 
     /// The ruleset's descriptor and the filter's instructions, for the launcher to apply.
@@ -79,4 +80,17 @@ pub fn drop_privileges() -> io::Result<()> {
 pub fn die_with(parent: Pid) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     if getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+}
+
+/// The parent-death signal does not reach grandchildren, but a pipe can signal a whole group.
+pub fn die_when_closed(pipe: RawFd) -> io::Result<()> {
+    const F_SETSIG: libc::c_int = 10;
+    let own_group = -rustix::process::getpid().as_raw_pid();
+    for (command, value) in [(libc::F_SETOWN, own_group), (F_SETSIG, libc::SIGKILL), (libc::F_SETFL, libc::O_ASYNC)] {
+        // SAFETY: these commands take only integers.
+        if unsafe { libc::fcntl(pipe, command, value) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
 }

@@ -9,6 +9,9 @@ use rustix::process::{Pid, getpid};
 
 use crate::sandbox::Sample;
 
+/// Only the first threads of a process are asked for their children.
+const MAX_PARENT_THREADS: usize = 4;
+
 pub fn status() -> Result<String, String> {
     match sample(getpid()) {
         Some(_) => Ok("a process is killed within milliseconds of passing its limit".into()),
@@ -19,7 +22,8 @@ pub fn status() -> Result<String, String> {
 pub(in crate::sandbox) fn sample(pid: Pid) -> Option<Sample> {
     let folder = Path::new("/proc").join(pid.as_raw_pid().to_string());
     let mut stat = Stat::read(&folder)?;
-    let ticks = stat.number(14)? + stat.number(15)?;
+    // Its own time, and that of the children that it has waited for.
+    let ticks = (14..=17).map(|field| stat.number(field)).sum::<Option<u64>>()?;
     let threads = stat.number(20)?;
     // A process that has ended is only waiting for its parent to get a CPU.
     let has_ended = threads <= 1 && stat.0.starts_with(['Z', 'X']);
@@ -34,12 +38,18 @@ pub(in crate::sandbox) fn sample(pid: Pid) -> Option<Sample> {
             }
         }
     }
-    Some(Sample {
-        cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
-        memory_bytes: stat.number(24)? * page_size() as u64,
-        threads,
-        is_asleep,
-    })
+    let cpu = Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
+    let own = Sample { cpu, memory_bytes: stat.number(24)? * page_size() as u64, threads, is_asleep };
+    // A compiler's driver does its work through children.
+    let tasks = fs::read_dir(folder.join("task")).into_iter().flatten().flatten().take(MAX_PARENT_THREADS);
+    let children: String = tasks.filter_map(|task| fs::read_to_string(task.path().join("children")).ok()).collect();
+    let children = children.split_whitespace().filter_map(|child| sample(Pid::from_raw(child.parse().ok()?)?));
+    Some(children.fold(own, |all, child| Sample {
+        cpu: all.cpu + child.cpu,
+        memory_bytes: all.memory_bytes + child.memory_bytes,
+        threads: all.threads + child.threads,
+        is_asleep: all.is_asleep && child.is_asleep,
+    }))
 }
 
 /// The fields of a `stat` file that follow the process's name, which may hold anything.

@@ -23,28 +23,35 @@ const BASIC: &[c_long] = &[
     SYS_exit, SYS_exit_group,
 ];
 
-/// What a compiler needs besides. Landlock decides which paths these calls may touch.
+/// What a whole program or an interpreter needs besides. Landlock decides which paths these calls may touch.
 #[rustfmt::skip]
-const TOOLS: &[c_long] = &[
-    SYS_execve, SYS_set_tid_address, SYS_mmap, SYS_madvise, SYS_readv, SYS_pwrite64, SYS_ftruncate, SYS_fallocate,
+const PROGRAMS: &[c_long] = &[
+    SYS_execve, SYS_set_tid_address, SYS_readv, SYS_dup, SYS_dup3, SYS_ppoll, SYS_pselect6,
     SYS_newfstatat, SYS_statx, SYS_readlinkat, SYS_faccessat, SYS_faccessat2, SYS_getdents64, SYS_getcwd,
-    SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_openat, SYS_umask,
-    SYS_fcntl, SYS_pipe2, SYS_dup, SYS_dup3, SYS_ppoll, SYS_copy_file_range, SYS_sendfile,
-    SYS_getrusage, SYS_uname, SYS_sysinfo, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
+    SYS_getrusage, SYS_times, SYS_clock_getres, SYS_uname, SYS_sysinfo, SYS_getcpu,
+    SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
 ];
 
-/// Older spellings of calls in `TOOLS`.
+/// What a compiler needs besides those.
+#[rustfmt::skip]
+const TOOLS: &[c_long] = &[
+    SYS_mmap, SYS_madvise, SYS_pwrite64, SYS_ftruncate, SYS_fallocate, SYS_mkdirat, SYS_unlinkat, SYS_renameat2,
+    SYS_linkat, SYS_openat, SYS_umask, SYS_pipe2, SYS_copy_file_range, SYS_sendfile,
+];
+
+/// Older spellings of calls: for programs, for tools, and for starting a process.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
-const LEGACY: &[c_long] = &[
-    SYS_arch_prctl, SYS_open, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir, SYS_unlink,
-    SYS_rename, SYS_renameat, SYS_poll,
+const LEGACY: [&[c_long]; 3] = [
+    &[SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_poll, SYS_select, SYS_dup2, SYS_time],
+    &[SYS_open, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_pipe],
+    &[SYS_vfork, SYS_fork],
 ];
 /// `renameat`, which the libc crate does not name here.
 #[cfg(target_arch = "aarch64")]
-const LEGACY: &[c_long] = &[38];
+const LEGACY: [&[c_long]; 3] = [&[], &[38], &[]];
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-const LEGACY: &[c_long] = &[];
+const LEGACY: [&[c_long]; 3] = [&[]; 3];
 
 /// Argument, mask, and the value that the masked argument must have.
 type Test = (u8, u32, u32);
@@ -66,29 +73,54 @@ pub fn status() -> Result<String, String> {
     }
 }
 
-pub fn for_test() -> io::Result<BpfProgram> {
-    const CHANGES: u32 = (O_ACCMODE | O_CREAT | O_TRUNC | O_PATH) as u32;
-    const BY_DESCRIPTOR: u32 = AT_EMPTY_PATH as u32;
-    let conditional: &[(c_long, &[Test])] = &[
-        THREADS_ONLY,
-        THREAD_NAME,
-        // Shared memory could be held without counting as resident.
-        (SYS_mmap, &[(3, MAP_SHARED as u32, 0)]),
-        (SYS_madvise, &[(2, WHOLE, MADV_DONTNEED as u32)]),
-        // To load its own library.
-        (SYS_openat, &[(2, CHANGES, 0)]),
-        (SYS_newfstatat, &[(3, WHOLE, BY_DESCRIPTOR)]),
-        // To abort.
-        (SYS_tgkill, &[(0, WHOLE, OWN_PID), (2, WHOLE, SIGABRT as u32)]),
-    ];
-    compile(BASIC, conditional)
+const CHANGES: u32 = (O_ACCMODE | O_CREAT | O_TRUNC | O_PATH) as u32;
+
+const EVERY_TEST: &[(c_long, &[Test])] = &[
+    THREADS_ONLY,
+    THREAD_NAME,
+    // Shared memory could be held without counting as resident.
+    (SYS_mmap, &[(3, MAP_SHARED as u32, 0)]),
+    (SYS_madvise, &[(2, WHOLE, MADV_DONTNEED as u32)]),
+    (SYS_openat, &[(2, CHANGES, 0)]),
+    // To abort.
+    (SYS_tgkill, &[(0, WHOLE, OWN_PID), (2, WHOLE, SIGABRT as u32)]),
+];
+
+/// Its own limits, and the flags of its descriptors. Other commands of `fcntl` could signal a process.
+const EVERY_PROGRAM: &[(c_long, &[Test])] = &[
+    (SYS_prlimit64, &[(0, WHOLE, 0)]),
+    // A pair that is connected only to itself. Java needs one to open a file, and rustc to start its linker.
+    (SYS_socketpair, &[(0, WHOLE, AF_UNIX as u32)]),
+    (SYS_ioctl, &[(1, WHOLE, TCGETS as u32)]),
+    (SYS_ioctl, &[(1, WHOLE, FIONBIO as u32)]),
+    (SYS_ioctl, &[(1, WHOLE, FIONREAD as u32)]),
+    (SYS_ioctl, &[(1, WHOLE, FIOCLEX as u32)]),
+    (SYS_fcntl, &[(1, !3, 0)]),
+    (SYS_fcntl, &[(1, WHOLE, F_SETFL as u32), (2, O_ASYNC as u32, 0)]),
+    (SYS_fcntl, &[(1, WHOLE, F_DUPFD_CLOEXEC as u32)]),
+];
+
+pub fn for_library() -> io::Result<BpfProgram> {
+    let own_file: (c_long, &[Test]) = (SYS_newfstatat, &[(3, WHOLE, AT_EMPTY_PATH as u32)]);
+    compile(BASIC, &[EVERY_TEST, &[own_file]].concat())
 }
 
-pub fn for_tool() -> io::Result<BpfProgram> {
-    let own_limits: (c_long, &[Test]) = (SYS_prlimit64, &[(0, WHOLE, 0)]);
-    let filter = compile(&[BASIC, TOOLS, LEGACY].concat(), &[THREADS_ONLY, THREAD_NAME, own_limits])?;
+pub fn for_program() -> io::Result<BpfProgram> {
+    // A shared view of a file that it can only read.
+    let file_view: (c_long, &[Test]) = (SYS_mmap, &[(3, MAP_ANONYMOUS as u32, 0)]);
+    compile(&[BASIC, PROGRAMS, LEGACY[0]].concat(), &[EVERY_TEST, EVERY_PROGRAM, &[file_view]].concat())
+}
+
+pub fn for_tool(may_spawn: bool) -> io::Result<BpfProgram> {
+    const NEW_NAMESPACES: u32 = (CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWPID | CLONE_PARENT) as u32;
+    let mut allowed = [BASIC, PROGRAMS, TOOLS, LEGACY[0], LEGACY[1]].concat();
+    let mut conditional = [EVERY_PROGRAM, &[THREADS_ONLY, THREAD_NAME]].concat();
+    if may_spawn {
+        allowed.extend([SYS_wait4, SYS_waitid, SYS_chdir, SYS_recvfrom].iter().chain(LEGACY[2]));
+        conditional.push((SYS_clone, &[(0, NEW_NAMESPACES, 0)]));
+    }
     // rustc sets its output's mode, but Landlock does not cover modes. So the call is only said to succeed.
-    Ok(answer(SYS_fchmod, 0).into_iter().chain(filter).collect())
+    Ok(answer(SYS_fchmod, 0).into_iter().chain(compile(&allowed, &conditional)?).collect())
 }
 
 fn architecture() -> io::Result<TargetArch> {
@@ -105,7 +137,7 @@ fn compile(allowed: &[c_long], conditional: &[(c_long, &[Test])]) -> io::Result<
                 let operator = if mask == WHOLE { SeccompCmpOp::Eq } else { SeccompCmpOp::MaskedEq(mask.into()) };
                 SeccompCondition::new(argument, SeccompCmpArgLen::Dword, operator, value.into())
             });
-            rules.insert(*call, vec![SeccompRule::new(conditions.collect::<Result<_, _>>()?)?]);
+            rules.entry(*call).or_default().push(SeccompRule::new(conditions.collect::<Result<_, _>>()?)?);
         }
         SeccompFilter::new(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow, architecture)?.try_into()
     };

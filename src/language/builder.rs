@@ -1,0 +1,80 @@
+//! Chooses how a file is built. A language's toolchain is looked for only when it is first needed.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::commands::{Commands, is_forked};
+use super::installation::Installation;
+use super::registry::{Language, Languages, RUST};
+use super::{BuildRequest, Built, CompileError, Error, rust};
+use crate::disk::cache::{Cache, Key};
+use crate::model::interface::Source;
+use crate::sandbox::{Cancel, Isolation};
+
+pub struct Builder {
+    languages: &'static Languages,
+    /// Every language needs it, because it builds the launcher.
+    rust: rust::Compiler,
+    cache: Cache,
+    installations: Mutex<HashMap<&'static str, Arc<Installation>>>,
+}
+
+impl Builder {
+    pub fn new(languages: &'static Languages, cache: Cache, isolation: Isolation) -> Result<Self, Error> {
+        Ok(Self {
+            languages,
+            rust: rust::Compiler::new(cache.clone(), isolation)?,
+            cache,
+            installations: Mutex::default(),
+        })
+    }
+
+    fn installation(&self, language: &'static Language) -> Result<Arc<Installation>, Error> {
+        let mut installations = self.installations.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = installations.get(language.name.as_str()) {
+            return Ok(known.clone());
+        }
+        let found = Arc::new(Installation::find(language, self.rust.program(), &self.cache)?);
+        Ok(installations.entry(&language.name).or_insert(found).clone())
+    }
+
+    pub fn version(&self, language: &'static Language) -> Result<String, Error> {
+        if language.name == RUST {
+            Ok(self.rust.version().into())
+        } else {
+            Ok(self.installation(language)?.version.clone())
+        }
+    }
+
+    /// Changes whenever one of these files could build or run differently.
+    pub fn identity<'a>(&self, sources: impl IntoIterator<Item = &'a Source>) -> Key {
+        sources.into_iter().map(|source| self.languages.of_source(source)).fold(
+            self.rust.identity(),
+            |key, language| {
+                let found = (language.name != RUST).then(|| self.installation(language).ok()).flatten();
+                found.map_or_else(
+                    || key.with(format!("{language:?}")),
+                    |installation| key.with(installation.identity(language)),
+                )
+            },
+        )
+    }
+
+    pub fn build(&self, request: &BuildRequest, cancel: &Cancel) -> Result<Built, Error> {
+        let (language, is_streams) =
+            (self.languages.of_source(request.source), request.interface.signature.is_streams());
+        if language.name == RUST && !is_streams {
+            return self.rust.build(language, request, cancel);
+        }
+        if !language.suits(request.interface) {
+            let message = format!(
+                "error: {} is {}, but a problem with a signature takes Rust or Python",
+                request.source.path, language.name
+            );
+            return Ok(Err(CompileError { message, marks: Vec::new() }));
+        }
+        let installation = self.installation(language)?;
+        let host = self.rust.launcher_host(is_forked(language, request), cancel)?;
+        Commands { language, installation: &installation, request, host, cache: &self.cache }.build(cancel)
+    }
+}

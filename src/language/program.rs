@@ -1,0 +1,111 @@
+//! A built solution, and how to start it.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::registry::Language;
+use super::{Error, tools};
+use crate::model::limits::Limits;
+use crate::sandbox::{self, Access, Cancel, Isolation, Launch, Run, Session, Task};
+
+/// What every program needs in order to run.
+#[derive(Debug, Clone)]
+pub struct Host {
+    /// A program, or a library for an interpreter to load.
+    pub launcher: PathBuf,
+    pub library_path: PathBuf,
+    pub preload: Vec<PathBuf>,
+    pub scratch: PathBuf,
+    pub isolation: Isolation,
+}
+
+#[derive(Debug, Clone)]
+pub enum Start {
+    Library(PathBuf),
+    /// A whole program, or an interpreter that becomes the launcher and so starts only once.
+    Command {
+        words: Vec<OsString>,
+        readable: Vec<PathBuf>,
+        folder: Arc<TempDir>,
+        is_forked: bool,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub struct Program {
+    language: &'static Language,
+    start: Start,
+    /// What the source is called in the program's own error messages.
+    pub file_name: String,
+    host: Arc<Host>,
+}
+
+impl Language {
+    /// A problem's limits, as they apply to this language.
+    pub fn limits(&self, limits: Limits) -> Limits {
+        let factor = self.time_factor.filter(|_| limits.time_factors).unwrap_or(1.0);
+        Limits {
+            time_ms: (limits.time_ms as f64 * factor).ceil() as u64,
+            memory_mib: limits.memory_mib + u64::from(self.extra_memory_mib),
+            ..limits
+        }
+    }
+}
+
+impl Program {
+    pub(super) fn new(language: &'static Language, start: Start, file_name: String, host: Arc<Host>) -> Self {
+        Self { language, start, file_name, host }
+    }
+
+    pub fn language(&self) -> &'static Language {
+        self.language
+    }
+
+    pub fn start(&self, stack_bytes: u64, time: Duration) -> Result<Session, sandbox::Error> {
+        let Host { launcher, library_path, preload, scratch, isolation } = &*self.host;
+        let mut command = Command::new(launcher);
+        let (task, home) = match &self.start {
+            Start::Library(solution) => (Task::Load { solution, preload }, Path::new("/")),
+            Start::Command { words, readable, folder, is_forked: false } => {
+                (Task::Execute { words, readable }, folder.path())
+            }
+            Start::Command { words, readable, folder, is_forked: true } => {
+                command = Command::new(&words[0]);
+                command.args(&words[1..]).arg(launcher).arg(stack_bytes.to_string());
+                (Task::Return { readable }, folder.path())
+            }
+        };
+        command.env_clear().envs(&self.language.environment).current_dir(home);
+        let own_file =
+            if let Start::Library(solution) = &self.start { solution.clone() } else { home.join(&self.file_name) };
+        Session::start(
+            command,
+            &Launch { task, own_file: &own_file, library_path, scratch, isolation: *isolation, stack_bytes, time },
+        )
+    }
+
+    /// Runs a whole program once, with arguments and one folder that it may write to.
+    pub fn run_as_tool(
+        &self,
+        arguments: Vec<OsString>,
+        stdin: File,
+        writable: &Path,
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Result<Run, Error> {
+        let Start::Command { words, readable, folder, .. } = &self.start else {
+            return Err(Error::Toolchain("a function cannot be run as a program".into()));
+        };
+        let mut command = tools::command(Path::new(&words[0]), folder.path());
+        command.args(&words[1..]).args(arguments).envs(&self.language.environment);
+        let access =
+            (self.host.isolation == Isolation::Full).then_some(Access { readable, writable, may_spawn: false });
+        Ok(sandbox::run_tool(command, Some(stdin), access.as_ref(), tools::build_budget(limits), cancel)?)
+    }
+}

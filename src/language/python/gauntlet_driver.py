@@ -1,0 +1,155 @@
+"""Checks a Python solution, or serves its tests.
+
+To serve, it compiles the file and then loads the launcher, which forks a confined copy of this process for each
+test. The solution's own code runs only in those copies, so each test starts fresh.
+"""
+
+from __future__ import annotations
+
+import ast
+import ctypes
+import gc
+import importlib
+import json
+import os
+import struct
+import sys
+import traceback
+import warnings
+from types import CodeType, ModuleType
+from typing import Any
+
+from gauntlet_entry import SOURCE, Entry, Unusable, find
+from gauntlet_wire import ListNode, Reader, TreeNode, WrongType, write
+
+RETURNED, PANICKED, WRONG_TYPE = 1, 2, 3
+BYTES_PER_FRAME = 640
+UNIT = ["tuple", []]
+# Files from practice sites use these without importing them.
+MODULES = ["bisect", "collections", "functools", "heapq", "itertools", "math", "operator", "re", "string", "sys"]
+OPENED = ["bisect", "collections", "functools", "heapq", "itertools", "typing"]
+FROM_MATH = ["ceil", "comb", "floor", "gcd", "inf", "isqrt", "log2", "sqrt"]
+
+
+def supplied_names() -> dict[str, Any]:
+    names: dict[str, Any] = {"ListNode": ListNode, "TreeNode": TreeNode}
+    for module in map(importlib.import_module, OPENED):
+        public = getattr(module, "__all__", [name for name in vars(module) if not name.startswith("_")])
+        names.update({name: getattr(module, name) for name in public})
+    names.update({name: importlib.import_module(name) for name in MODULES})
+    names.update({name: getattr(names["math"], name) for name in FROM_MATH})
+    return names
+
+
+def call(function: Any, shape: Any, reader: Reader, out: bytearray) -> None:
+    arguments = [reader.read(param["type"]) for param in shape["params"]]
+    returned = function(*arguments)
+    changed = [(argument, param["type"]) for argument, param in zip(arguments, shape["params"]) if param["mutable"]]
+    # What Python cannot change in place comes back as part of the result.
+    is_returned = [ty[0] not in ("vec", "list", "tree") for _, ty in changed]
+    has_result = shape["returns"] != UNIT
+    count = has_result + sum(is_returned)
+    if count > 1 and not (isinstance(returned, (tuple, list)) and len(returned) == count):
+        raise WrongType(returned, f"a tuple of {count}")
+    results = iter(returned if count > 1 else [returned])
+    if has_result:
+        write(next(results), shape["returns"], out)
+    for (argument, ty), comes_back in zip(changed, is_returned):
+        write(next(results) if comes_back else argument, ty, out)
+
+
+def answer(names: dict[str, Any], entry: Entry, signature: Any, data: bytes) -> bytearray:
+    reader, out, functions = Reader(data, names), bytearray(), signature["functions"]
+    if not signature["class"]:
+        function = getattr(names[entry.owner](), entry.names[0]) if entry.owner else names[entry.names[0]]
+        call(function, functions[0], reader, out)
+        return out
+    count = reader.length()
+    out += struct.pack("<II", count, reader.length())
+    instance = names[entry.owner or ""](*[reader.read(param["type"]) for param in functions[0]["params"]])
+    for _ in range(count - 1):
+        index = reader.length()
+        out += struct.pack("<I", index)
+        call(getattr(instance, entry.names[index]), functions[index], reader, out)
+    return out
+
+
+def failure(error: BaseException) -> tuple[int, bytes]:
+    if isinstance(error, WrongType):
+        return WRONG_TYPE, f"the answer{error.place} {error.problem}".encode(errors="replace")
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(frame.f_code.co_name, line) for frame, line in frames if frame.f_code.co_filename == SOURCE]
+    message = traceback.format_exception_only(type(error), error)[-1].strip()[:500]
+    callers = "".join(f"\n  called from line {line}, in {name}" for name, line in reversed(own[-5:-1]))
+    return PANICKED, struct.pack("<I", own[-1][1] if own else 0) + (message + callers).encode(errors="replace")
+
+
+def run_test(code: CodeType, module: ModuleType, entry: Entry, signature: Any, reply: int) -> None:
+    inputs, stdout, has_loaded = Reader(sys.stdin.buffer.read(), {}), sys.stdout, False
+    with open(reply, "wb") as replies:
+        while inputs.at < len(inputs.data):
+            data = inputs.take(inputs.length())
+            try:
+                if not has_loaded:
+                    exec(code, vars(module))
+                    has_loaded = True
+                kind, payload = RETURNED, bytes(answer(vars(module), entry, signature, data))
+            except BaseException as error:
+                kind, payload = failure(error)
+            replies.write(struct.pack("<BI", kind, len(payload)) + payload)
+            replies.flush()
+    stdout.flush()
+
+
+def run_program(code: CodeType, module: ModuleType, reply: int) -> None:
+    """The interpreter then ends as it always does, after its threads and with its output flushed."""
+    os.dup2(reply, 1)
+    try:
+        exec(code, vars(module))
+    except Exception as error:
+        frames, link = [], error.__traceback__
+        while link := link.tb_next if link else None:
+            frames.append(link)
+        traceback.print_exception(type(error), error, next(iter(frames[-8:]), None))
+        sys.exit(1)
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    with open("signature.json") as described, open(SOURCE) as source:
+        signature, text = json.load(described), source.read()
+    try:
+        tree = ast.parse(text, SOURCE)
+        code = compile(tree, SOURCE, "exec", dont_inherit=True)
+        entry = find(tree, signature) if signature["functions"] else None
+    except Unusable as unusable:
+        sys.exit(f"{unusable}\nThe expected signature is:\n{signature['starter']}")
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        sys.exit("".join(traceback.format_exception_only(type(error), error)).rstrip())
+    if sys.argv[1] == "check":
+        return
+    module = ModuleType("solution" if entry else "__main__")
+    vars(module).update(supplied_names() if entry else {"__file__": SOURCE})
+    launcher = ctypes.PyDLL(sys.argv[2])
+    sys.setrecursionlimit(int(sys.argv[3]) // BYTES_PER_FRAME)
+    if entry:
+        # A crash or a kill should lose no finished line.
+        sys.stdout = open(1, "w", buffering=1, errors="backslashreplace", closefd=False)
+    sys.argv[:] = [SOURCE]
+    os.environ.clear()
+    # What is loaded by now stays shared with every copy.
+    gc.freeze()
+    reply = launcher.gauntlet_fork()
+    sys.modules[module.__name__] = module
+    if reply >= 0 and entry is None:
+        run_program(code, module, reply)
+        return
+    try:
+        if reply >= 0 and entry:
+            run_test(code, module, entry, signature, reply)
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+"""Finds, without running it, the function or class in a file that answers the problem."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any, NamedTuple
+
+SOURCE = "solution.py"
+
+
+class Entry(NamedTuple):
+    owner: str | None
+    """The class that holds the functions, if one does."""
+    names: list[str]
+    """What the file calls each function of the signature."""
+
+
+class Unusable(Exception):
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(f"error: {message}\n --> {SOURCE}" + (f":{line}" if line else ""))
+
+
+def fold(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def definition(body: list[ast.stmt], name: str) -> ast.FunctionDef | None:
+    """As in Python, a later definition replaces an earlier one."""
+    functions = [node for node in reversed(body) if isinstance(node, ast.FunctionDef)]
+    exact = [node for node in functions if node.name == name]
+    alike = [node for node in functions if fold(node.name) == fold(name) and not node.name.startswith("_")]
+    return next(iter(exact + alike), None)
+
+
+def check_arguments(node: ast.FunctionDef, given: int, is_method: bool) -> None:
+    is_static = any(isinstance(mark, ast.Name) and mark.id == "staticmethod" for mark in node.decorator_list)
+    given += is_method and not is_static
+    most = len(node.args.posonlyargs) + len(node.args.args)
+    if given < most - len(node.args.defaults) or given > most and node.args.vararg is None:
+        raise Unusable(f"`{node.name}` does not take the parameters that the problem passes", node.lineno)
+
+
+def find(module: ast.Module, signature: Any) -> Entry:
+    functions, wanted = signature["functions"], signature["class"]
+    classes = [node for node in reversed(module.body) if isinstance(node, ast.ClassDef)]
+    if wanted:
+        owner = next((node for node in classes if fold(node.name) == fold(wanted)), None)
+        if owner is None:
+            raise Unusable(f"this file does not define the class `{wanted}`")
+    else:
+        holders = [node for node in classes if definition(node.body, functions[0]["name"])]
+        owner = next((node for node in holders if node.name == "Solution"), None)
+        if owner is None and len(holders) == 1 and not definition(module.body, functions[0]["name"]):
+            owner = holders[0]
+    names = []
+    for index, function in enumerate(functions):
+        name = "__init__" if wanted and index == 0 else function["name"]
+        node = definition(owner.body if owner else module.body, name)
+        if node:
+            check_arguments(node, len(function["params"]), owner is not None)
+        elif not (owner and owner.bases) and not (name == "__init__" and owner and owner.decorator_list):
+            if name != "__init__" or function["params"]:
+                raise Unusable(f"this file does not define `{name}`", owner.lineno if owner else None)
+        names.append(node.name if node else name)
+    return Entry(owner.name if owner else None, names)

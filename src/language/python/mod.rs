@@ -1,0 +1,114 @@
+//! Python. The interpreter starts once, and forks for each test.
+
+use serde_json::{Value, json};
+
+use super::words;
+use crate::model::interface::{Clues, Interface};
+use crate::model::signature::{Function, Role, Signature};
+use crate::model::types::Type;
+
+const DRIVER: &str = "gauntlet_driver.py";
+
+/// The commands that check the file, and that serve its tests.
+pub fn commands(interpreter: &str) -> (Vec<String>, Vec<String>) {
+    let command = |action| [interpreter, "-B", "-s", "-X", "utf8", DRIVER, action].map(str::to_owned).into();
+    (command("check"), command("serve"))
+}
+
+pub fn driver_files(interface: &Interface) -> [(String, String); 4] {
+    let signature = &interface.signature;
+    let function = |function: &Function| {
+        let params: Vec<_> = function
+            .params
+            .iter()
+            .map(|param| json!({ "type": describe(&param.ty), "mutable": param.is_mutable() }))
+            .collect();
+        json!({ "name": function.name, "params": params, "returns": describe(&function.returns) })
+    };
+    let functions: Vec<_> = signature.functions().iter().map(function).collect();
+    let shape = json!({ "class": signature.design().map(|design| &design.name), "functions": functions, "starter": stubs(signature) });
+    [
+        (DRIVER.into(), include_str!("gauntlet_driver.py").into()),
+        ("gauntlet_entry.py".into(), include_str!("gauntlet_entry.py").into()),
+        ("gauntlet_wire.py".into(), include_str!("gauntlet_wire.py").into()),
+        ("signature.json".into(), shape.to_string()),
+    ]
+}
+
+fn describe(ty: &Type) -> Value {
+    match ty {
+        Type::Int(int) => json!(["int", int.bytes, int.signed]),
+        Type::Vec(inner) => json!(["vec", describe(inner)]),
+        Type::Option(inner) => json!(["option", describe(inner)]),
+        Type::Tuple(fields) => json!(["tuple", fields.iter().map(describe).collect::<Vec<_>>()]),
+        Type::String | Type::Str => json!(["str"]),
+        Type::List => json!(["list"]),
+        Type::Tree => json!(["tree"]),
+        Type::Bool | Type::Char | Type::F64 | Type::Choice(_) => json!([ty.to_string()]),
+    }
+}
+
+fn hint(ty: &Type) -> String {
+    match ty {
+        Type::Tuple(fields) if fields.is_empty() => "None".into(),
+        Type::Tuple(fields) => format!("tuple[{}]", fields.iter().map(hint).collect::<Vec<_>>().join(", ")),
+        Type::Vec(inner) => format!("list[{}]", hint(inner)),
+        Type::Option(inner) => format!("Optional[{}]", hint(inner)),
+        Type::List => "Optional[ListNode]".into(),
+        Type::Tree => "Optional[TreeNode]".into(),
+        Type::Int(_) => "int".into(),
+        Type::F64 => "float".into(),
+        Type::Bool => "bool".into(),
+        Type::Char | Type::String | Type::Str | Type::Choice(_) => "str".into(),
+    }
+}
+
+fn stubs(signature: &Signature) -> String {
+    const KEYWORDS: &str =
+        "and assert class def del elif except finally from global import is lambda nonlocal not or pass raise with";
+    let safe =
+        |name: &str| if KEYWORDS.split(' ').any(|keyword| keyword == name) { format!("{name}_") } else { name.into() };
+    let stub = |function: &Function| {
+        let (indent, name) = match function.role {
+            Role::Free => ("", safe(&function.name)),
+            Role::Constructor => ("    ", "__init__".into()),
+            Role::Method { .. } => ("    ", safe(&function.name)),
+        };
+        let params = function.params.iter().map(|param| format!("{}: {}", safe(&param.name), hint(&param.ty)));
+        let params: Vec<_> = (function.role != Role::Free).then(|| "self".into()).into_iter().chain(params).collect();
+        let changed = function.params.iter().filter(|param| param.is_mutable()).map(|param| match param.ty.element() {
+            Some(_) => format!("    # Change {} in place.\n", param.name),
+            None => {
+                format!("    # Python cannot change {} in place: return its new value, after any result.\n", param.name)
+            }
+        });
+        let (params, returns, notes) = (params.join(", "), hint(&function.returns), changed.collect::<String>());
+        format!("{indent}def {name}({params}) -> {returns}:\n{notes}{indent}    raise NotImplementedError\n")
+    };
+    let header = signature.design().map(|design| format!("class {}:\n", design.name)).unwrap_or_default();
+    header + &signature.functions().iter().map(stub).collect::<Vec<_>>().join("\n")
+}
+
+pub fn starter(signature: &Signature) -> String {
+    let stubs = stubs(signature);
+    let node = |ty: Type, name: &str, links: &[&str]| {
+        let params: String = links.iter().map(|link| format!(", {link}: Optional[\"{name}\"] = None")).collect();
+        let fields: String =
+            ["val"].iter().chain(links).map(|field| format!("        self.{field} = {field}\n")).collect();
+        signature
+            .uses(&ty)
+            .then(|| format!("class {name}:\n    def __init__(self, val: int = 0{params}) -> None:\n{fields}\n\n"))
+    };
+    let import = stubs.contains("Optional[").then(|| "from typing import Optional\n\n\n".to_owned());
+    [import, node(Type::List, "ListNode", &["next"]), node(Type::Tree, "TreeNode", &["left", "right"]), Some(stubs)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+pub fn clues(source: &str) -> Clues {
+    let words = words::lexemes(source, true);
+    let defined =
+        words.windows(2).filter(|pair| ["def", "class"].contains(&pair[0].text) && pair[1].text != "Solution");
+    Clues { definitions: defined.map(|pair| pair[1].text.into()).collect(), ..Clues::default() }
+}

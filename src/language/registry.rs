@@ -1,0 +1,170 @@
+//! The languages that a workspace knows: the built-in ones, and what its `languages.toml` adds or changes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use serde::Deserialize;
+
+use super::{python, rust};
+use crate::disk::text::{self, Legacy};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::interface::{Clues, Interface, Lexeme, Source};
+use crate::model::limits::MIB;
+use crate::model::names;
+
+const FILE: &str = "languages.toml";
+pub const RUST: &str = "rust";
+pub const PYTHON: &str = "python";
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub name: String,
+    /// Never empty. The first is given to new files.
+    pub extensions: Vec<String>,
+    #[serde(default)]
+    pub(super) locate: Vec<String>,
+    #[serde(default)]
+    pub(super) version: Vec<String>,
+    pub(super) source: Option<String>,
+    #[serde(default)]
+    pub(super) build: Vec<String>,
+    pub(super) run: Vec<String>,
+    #[serde(default)]
+    pub(super) readable: Vec<PathBuf>,
+    #[serde(default)]
+    pub(super) environment: BTreeMap<String, String>,
+    pub(super) time_factor: Option<f64>,
+    #[serde(default)]
+    pub(super) extra_memory_mib: u32,
+    #[serde(default)]
+    starter: String,
+}
+
+impl Language {
+    /// Whether it can answer a problem of this kind. Functions need a driver, which only two languages have.
+    pub fn suits(&self, interface: &Interface) -> bool {
+        interface.signature.is_streams() || [RUST, PYTHON].contains(&self.name.as_str())
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        path.rsplit_once('.').is_some_and(|(_, end)| self.extensions.iter().any(|own| own.eq_ignore_ascii_case(end)))
+    }
+
+    pub fn starter(&self, interface: &Interface) -> String {
+        match self.name.as_str() {
+            _ if interface.signature.is_streams() => self.starter.clone(),
+            PYTHON => python::starter(&interface.signature),
+            _ => rust::starter(interface),
+        }
+    }
+
+    /// A starter as it is saved for a student.
+    pub fn for_editor(&self, starter: &str, interface: &Interface) -> String {
+        if self.name == RUST && !interface.signature.is_streams() { rust::for_editor(starter) } else { starter.into() }
+    }
+}
+
+#[derive(Debug)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// Each different file is parsed once and kept, so that anything may hold on to a language.
+    pub fn load(root: Option<&Path>) -> Result<&'static Self, String> {
+        static LOADED: Mutex<BTreeMap<String, &'static Languages>> = Mutex::new(BTreeMap::new());
+        let path = root.map(|root| root.join(FILE)).filter(|path| path.symlink_metadata().is_ok());
+        let own = path
+            .map(|path| text::read(&path, MIB, Legacy::Refuse))
+            .transpose()
+            .map_err(|error| format!("{FILE}: {error}"))?
+            .unwrap_or_default();
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = loaded.get(&own) {
+            return Ok(known);
+        }
+        let languages = Box::leak(Box::new(Self::parse(&own)?));
+        Ok(loaded.entry(own).or_insert(languages))
+    }
+
+    fn parse(own: &str) -> Result<Self, String> {
+        const HELP: &str = "a language needs `extensions` and `run`, such as [ruby] extensions = [\"rb\"], run = [\"ruby\", \"{source}\"]";
+        let mut tables: toml::Table =
+            toml::from_str(include_str!("languages.toml")).map_err(|error| error.to_string())?;
+        let added: BTreeMap<toml::Spanned<String>, toml::Table> = toml::from_str(own)
+            .map_err(|error| Diagnostic::new(error.message(), error.span(), HELP).render(FILE, own))?;
+        let fault = |name: &str, cause: &str| {
+            let span = added.keys().find(|key| key.get_ref() == name).map(toml::Spanned::span);
+            Diagnostic::new(format!("in [{name}], {}", cause.trim()), span, HELP).render(FILE, own)
+        };
+        for (name, keys) in &added {
+            let table = tables.entry(name.get_ref().clone()).or_insert(toml::Table::new().into());
+            table.as_table_mut().into_iter().for_each(|table| table.extend(keys.clone()));
+        }
+        let mut languages: Vec<Language> = Vec::new();
+        for (name, table) in tables {
+            let mut language: Language =
+                table.try_into().map_err(|error: toml::de::Error| fault(&name, &error.to_string()))?;
+            language
+                .extensions
+                .iter_mut()
+                .for_each(|extension| *extension = extension.trim_start_matches('.').to_lowercase());
+            if language.extensions.is_empty()
+                || language.run.is_empty()
+                || language.time_factor.is_some_and(|factor| !(0.1..=100.0).contains(&factor))
+            {
+                return Err(fault(
+                    &name,
+                    "`extensions` and `run` cannot be empty, and `time_factor` must be from 0.1 to 100",
+                ));
+            }
+            if let Some(rival) =
+                languages.iter().find(|other| language.extensions.iter().any(|own| other.extensions.contains(own)))
+            {
+                return Err(fault(&name, &format!("an extension is also [{}]'s", rival.name)));
+            }
+            languages.push(Language { name, ..language });
+        }
+        Ok(Self(languages))
+    }
+
+    /// Rust comes first.
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// By its name or one of its extensions.
+    pub fn named(&self, name: &str) -> Result<&Language, String> {
+        let found = self
+            .0
+            .iter()
+            .find(|language| language.name.eq_ignore_ascii_case(name) || language.has(&format!(".{name}")));
+        let known: Vec<_> = self.0.iter().map(|language| language.name.as_str()).collect();
+        found.ok_or_else(|| format!("there is no language `{name}`; {}", names::suggest(name, &known)))
+    }
+
+    pub fn of(&self, path: &str) -> Option<&Language> {
+        self.0.iter().find(|language| language.has(path))
+    }
+
+    /// A file that was named on purpose, and has no known extension, is taken for Rust.
+    pub fn of_source(&self, source: &Source) -> &Language {
+        self.of(&source.path).unwrap_or(&self.0[0])
+    }
+
+    pub fn clues(&self, source: &str, path: &str) -> Clues {
+        match self.of(path).map_or(RUST, |language| &language.name) {
+            RUST => rust::clues(source),
+            PYTHON => python::clues(source),
+            _ => Clues::default(),
+        }
+    }
+
+    pub fn lexemes<'a>(&self, source: &'a Source) -> Vec<Lexeme<'a>> {
+        match self.of_source(source).name.as_str() {
+            RUST => rust::lexemes(&source.text),
+            name => super::words::lexemes(&source.text, name == PYTHON),
+        }
+    }
+}
