@@ -16,6 +16,8 @@ mod authoring;
 mod cases;
 mod class;
 mod cli;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod compare;
 mod disk;
 mod judge;

@@ -6,7 +6,6 @@ use super::intake::Handed;
 use crate::judge::{Judge, Options, Search, Settings, Timing, is_near_miss, parallel};
 use crate::model::report::SubmissionResult;
 use crate::model::verdict::Verdict;
-use crate::sandbox::Cancel;
 
 pub struct Grader {
     pub settings: Settings,
@@ -35,14 +34,18 @@ impl Grader {
         results
     }
 
+    pub fn options(&self) -> Options {
+        Options { reveal: self.reveal, ..Options::default() }
+    }
+
+    pub fn search(&self) -> Search {
+        if self.wants_counterexamples { Search::BATCH } else { Search::DIAGNOSIS_ONLY }
+    }
+
     fn grade_one(&self, judge: &Judge, handed: &Handed) -> SubmissionResult {
-        let options = Options { reveal: self.reveal, ..Options::default() };
-        let mut result = handed.assignment.judge_to_the_end(judge, options);
-        if let Some(job) = handed.assignment.job(options).ok().filter(|_| result.verdict != Verdict::Accepted) {
-            let search = if self.wants_counterexamples { Search::BATCH } else { Search::DIAGNOSIS_ONLY };
-            let explanation = judge.explain(&job, &result, search, &Cancel::default());
-            (result.counterexample, result.diagnosis) = (explanation.counterexample, explanation.diagnosis);
+        match handed.assignment.job(self.options()) {
+            Ok(job) => judge.judge_and_explain(&job, self.search()).unwrap_or_else(|fault| judge.faulted(&job, &fault)),
+            Err(error) => handed.assignment.fault(error.to_string()),
         }
-        result
     }
 }

@@ -48,6 +48,8 @@ pub enum Command {
     Grade(grade::Arguments),
     /// Rank look-alike pairs of submissions
     Similar(grade::SimilarArguments),
+    /// Grade for a queue, until stopped
+    Worker(super::queue::Arguments),
     /// Scaffold a problem from its signature
     New(authoring::NewArguments),
     /// Check problems: their tests, their reference and their mistakes

@@ -64,9 +64,19 @@ impl Console {
         self.diagnose(Tone::Warning, "warning:", message);
     }
 
+    /// A line in the log of a long-running command.
+    #[cfg(feature = "cluster")]
+    pub fn log(self, message: &str) {
+        self.diagnose(Tone::Faint, &jiff::ZonedDateTime::now().strftime("%H:%M:%S").to_string(), message);
+    }
+
     fn diagnose(self, tone: Tone, label: &str, message: &str) {
-        let label = self.style_of(&io::stderr()).paint(tone, label);
-        let _nowhere_left_to_report = writeln!(io::stderr(), "{label} {}", style::block(message));
+        let (style, message) = (self.style_of(&io::stderr()), style::block(message));
+        let label = format!("{} ", style.paint(tone, label));
+        // Quoted source must keep its lines, and a log is searched by whole ones.
+        let wraps = io::stderr().is_terminal() && !message.contains('\n');
+        let text = if wraps { style.wrap(&label, &message) } else { format!("{label}{message}\n") };
+        let _nowhere_left_to_report = io::stderr().write_all(text.as_bytes());
     }
 
     /// A message on stderr, for work of unknown length. It shows only on a terminal, and disappears when dropped.

@@ -22,6 +22,8 @@ pub struct Context {
 /// Whose code a command runs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trust {
+    /// Workers run it.
+    NoCode,
     OwnCode,
     OthersCode,
 }
@@ -62,6 +64,7 @@ impl Context {
     /// Says so whenever code will run without the sandbox.
     pub fn settings(&self, trust: Trust, lanes: usize) -> Result<Settings, workspace::Error> {
         let without = match (self.shared.no_sandbox, sandbox::unavailable()) {
+            _ if trust == Trust::NoCode => None,
             (true, _) => Some("--no-sandbox".to_owned()),
             (false, Some(reason)) if trust == Trust::OthersCode => return Err(workspace::Error::NoSandbox(reason)),
             (false, reason) => reason,

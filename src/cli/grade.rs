@@ -9,7 +9,7 @@ use serde_json::json;
 use super::args::Format;
 use super::console::OutputError;
 use super::context::Trust;
-use super::{Context, Exit};
+use super::{Context, Exit, queue};
 use crate::class::gradebook::Gradebook;
 use crate::class::grading::Grader;
 use crate::class::intake::{Intake, Request};
@@ -58,6 +58,11 @@ pub struct Arguments {
     /// Include the input, answers and prints of hidden tests in the JSON
     #[arg(long, conflicts_with = "out")]
     reveal: bool,
+    /// With --queue: give up after this long without a worker that can take the jobs
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "queue")]
+    wait: u64,
+    #[command(flatten)]
+    queue: queue::Arguments,
 }
 
 #[derive(clap::Args)]
@@ -121,12 +126,16 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         "Gradescope's results are for one student; name that student's folder"
     );
 
-    let settings = context.settings(Trust::OthersCode, 1)?;
+    let is_queued = arguments.queue.queue.is_some();
+    let settings = context.settings(if is_queued { Trust::NoCode } else { Trust::OthersCode }, 1)?;
     let wants_counterexamples = arguments.out.is_some() || matches!(format, Format::Json | Format::Gradescope);
     let grader = Grader { settings, jobs: context.jobs(), reveal: arguments.reveal, wants_counterexamples };
-    let bar = context.console.progress("Grading", intake.handed.len());
-    let results = grader.grade(&intake.handed, &|| bar.inc(1));
-    drop(bar);
+    let results = if is_queued {
+        queue::grade(context, &arguments.queue, arguments.wait, &grader, &intake.handed)?
+    } else {
+        let bar = context.console.progress("Grading", intake.handed.len());
+        grader.grade(&intake.handed, &|| bar.inc(1))
+    };
     let mut class = Class::new(
         &intake,
         results,

@@ -10,6 +10,7 @@ mod grade;
 mod init;
 mod practice;
 mod problems;
+mod queue;
 mod select;
 #[cfg(feature = "web")]
 mod serve;
@@ -58,6 +59,7 @@ fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Serve(arguments) => serve::run(context, &arguments),
         Command::Grade(arguments) => grade::run(context, &arguments),
         Command::Similar(arguments) => grade::similar(context, &arguments),
+        Command::Worker(arguments) => queue::worker(context, &arguments),
         Command::New(arguments) => authoring::new(context, &arguments),
         Command::Verify(arguments) => authoring::verify(context, &arguments),
         Command::Harden(arguments) => authoring::harden(context, &arguments),

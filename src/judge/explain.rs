@@ -27,7 +27,7 @@ pub struct Explanation {
 }
 
 /// How hard to look for a counterexample.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Search {
     cases: usize,
     time: Duration,
@@ -50,6 +50,13 @@ pub fn no_counterexamples(job: &Job) -> Option<String> {
 }
 
 impl Judge {
+    /// A result with its advice, for when nobody is waiting for the verdict.
+    pub fn judge_and_explain(&self, job: &Job, search: Search) -> Result<SubmissionResult, Fault> {
+        let result = self.try_judge(job, &Cancel::default(), &mut drop)?;
+        let Explanation { counterexample, diagnosis, .. } = self.explain(job, &result, search, &Cancel::default());
+        Ok(SubmissionResult { counterexample, diagnosis, ..result })
+    }
+
     /// Advice is optional, so a fault or a cancellation here gives none.
     pub fn explain(&self, job: &Job, result: &SubmissionResult, search: Search, cancel: &Cancel) -> Explanation {
         let has_run = !matches!(result.verdict, Verdict::CompileError | Verdict::JudgeError);
@@ -66,8 +73,11 @@ impl Judge {
             let Ok(program) = self.build(&job.problem, &job.submission.source, cancel)? else {
                 return Ok(Explanation::default());
             };
+            let started = Instant::now();
             let searched = self.search(job, result, &program, search, cancel, &mut partial);
-            partial.diagnosis = diagnose::diagnose(self, job, result, &program, search.time / 2, cancel)?;
+            // The two share the time, but the diagnosis always gets a little.
+            let patience = search.time.saturating_sub(started.elapsed()).max(search.time / 9);
+            partial.diagnosis = diagnose::diagnose(self, job, result, &program, patience, cancel)?;
             // A search that ran out of time is used, but not remembered.
             searched.map(|()| std::mem::take(&mut partial))
         });

@@ -178,11 +178,15 @@ impl Judge {
         match self.try_judge(job, cancel, events) {
             Ok(result) => Some(result),
             Err(Fault::Cancelled) => None,
-            Err(fault) => Some(SubmissionResult {
-                problem_digest: Some(job.problem.digest.hex()),
-                toolchain: self.toolchain(self.languages().of_source(&job.submission.source)).ok(),
-                ..judge_error(&job.submission, &job.problem.slug, job.problem.points, fault.to_string())
-            }),
+            Err(fault) => Some(self.faulted(job, &fault)),
+        }
+    }
+
+    pub fn faulted(&self, job: &Job, fault: &Fault) -> SubmissionResult {
+        SubmissionResult {
+            problem_digest: Some(job.problem.digest.hex()),
+            toolchain: self.toolchain(self.languages().of_source(&job.submission.source)).ok(),
+            ..judge_error(&job.submission, &job.problem.slug, job.problem.points, fault.to_string())
         }
     }
 

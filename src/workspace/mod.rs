@@ -179,7 +179,7 @@ impl Assignment<'_> {
         self.judge(judge, options, &Cancel::default(), &mut drop).unwrap_or_else(|| self.fault("cancelled".into()))
     }
 
-    fn fault(&self, message: String) -> SubmissionResult {
+    pub fn fault(&self, message: String) -> SubmissionResult {
         judge_error(&self.submission, self.entry.slug(), self.entry.points, message)
     }
 }

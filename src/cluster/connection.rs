@@ -1,0 +1,164 @@
+//! Reaches the server, and makes the streams if they are not there yet.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use async_nats::jetstream::object_store::{self, ObjectStore};
+use async_nats::jetstream::stream::{Config, LastRawMessageErrorKind, RetentionPolicy, Stream};
+use async_nats::jetstream::{self, Context};
+use async_nats::{Client, ConnectOptions};
+use percent_encoding::percent_decode_str;
+use tokio::runtime::Runtime;
+
+use super::protocol::{JOBS, LIFE, RESULTS};
+use super::{QueueError, failed};
+
+/// Where the queue is, and how to prove who we are. It has no `Debug`, so that it cannot be printed by mistake.
+pub struct Address {
+    /// One URL, or several with commas. They may hold a user and password, or a token.
+    pub urls: String,
+    pub credentials: Option<PathBuf>,
+    pub nkey: Option<PathBuf>,
+    pub authority: Option<PathBuf>,
+    pub certificate: Option<(PathBuf, PathBuf)>,
+}
+
+impl Address {
+    /// The servers without what stands before `@`, and that.
+    fn split(&self) -> (Vec<String>, Option<&str>) {
+        let (scheme, rest) = self.urls.split_once("://").unwrap_or(("nats", &self.urls));
+        let Some((before, hosts)) = rest.rsplit_once('@') else {
+            return (self.urls.split(',').map(|url| url.trim().into()).collect(), None);
+        };
+        // Of several URLs that each have credentials, the first has them for all.
+        let urls = self.urls.split(',').filter(|url| url.contains("://") && url.contains('@')).count();
+        let host = |url: &str| {
+            format!("{scheme}://{}", url.rsplit(['@', '/']).find(|part| !part.is_empty()).unwrap_or_default().trim())
+        };
+        match urls {
+            0 | 1 => (hosts.split(',').map(host).collect(), Some(before)),
+            _ => (self.urls.split(',').map(host).collect(), before.split('@').next()),
+        }
+    }
+
+    pub fn shown(&self) -> String {
+        self.split().0.join(",")
+    }
+
+    async fn options(&self) -> Result<ConnectOptions, QueueError> {
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let mut options = ConnectOptions::new().name("gauntlet").ping_interval(Duration::from_secs(5));
+        options = match self.split().1.map(|login| login.split_once(':').ok_or(login)) {
+            Some(Ok((user, password))) => options.user_and_password(decode(user), decode(password)),
+            Some(Err(token)) => options.token(decode(token)),
+            None => match (variable("NATS_USER"), variable("NATS_PASSWORD"), variable("NATS_TOKEN")) {
+                (Some(user), Some(password), _) => options.user_and_password(user, password),
+                (_, _, Some(token)) | (Some(token), ..) => options.token(token),
+                _ => options,
+            },
+        };
+        // The path is not named either, in case a secret was given in its place.
+        let unusable =
+            |flag: &str, error: std::io::Error| QueueError(format!("cannot use the file of {flag}: {}", error.kind()));
+        if let Some(path) = &self.credentials {
+            options = options.credentials_file(path).await.map_err(|error| unusable("--creds", error))?;
+        }
+        if let Some(path) = &self.nkey {
+            options =
+                options.nkey(std::fs::read_to_string(path).map_err(|error| unusable("--nkey", error))?.trim().into());
+        }
+        if let Some(path) = &self.authority {
+            options = options.add_root_certificates(path.clone()).require_tls(true);
+        }
+        if let Some((certificate, key)) = self.certificate.clone() {
+            options = options.add_client_certificate(certificate, key).require_tls(true);
+        }
+        Ok(options)
+    }
+}
+
+/// The client reconnects by itself after the server restarts.
+pub struct Queue {
+    pub client: Client,
+    pub jetstream: Context,
+    pub jobs: Stream,
+    pub results: Stream,
+    pub objects: ObjectStore,
+}
+
+pub fn runtime() -> Result<Runtime, QueueError> {
+    tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().map_err(failed("start"))
+}
+
+impl Queue {
+    pub async fn connect(address: &Address) -> Result<Self, QueueError> {
+        let client = address.options().await?.connect(address.split().0).await.map_err(|error| {
+            QueueError(format!(
+                "cannot reach the queue at {}: {error}. Check the address, the credentials and the certificates",
+                address.shown()
+            ))
+        })?;
+        Self::open(client).await.map_err(|error| {
+            QueueError(format!("{error}. Check that the server runs with JetStream (`nats-server -js`)"))
+        })
+    }
+
+    /// Also mends a server that has lost its streams.
+    pub async fn open(client: Client) -> Result<Self, QueueError> {
+        let jetstream = jetstream::new(client.clone());
+        let stream = |name: &str, prefix: &str, retention| {
+            let subjects = vec![format!("{prefix}.>")];
+            jetstream.get_or_create_stream(Config {
+                name: name.into(),
+                subjects,
+                retention,
+                max_age: LIFE,
+                ..Config::default()
+            })
+        };
+        let jobs =
+            stream("GAUNTLET_JOBS", JOBS, RetentionPolicy::WorkQueue).await.map_err(failed("open the work queue"))?;
+        let results =
+            stream("GAUNTLET_RESULTS", RESULTS, RetentionPolicy::Limits).await.map_err(failed("open the results"))?;
+        // Objects outlive the orders that need them.
+        let bucket = object_store::Config { bucket: "gauntlet".into(), max_age: 2 * LIFE, ..Default::default() };
+        let objects = match jetstream.get_object_store(&bucket.bucket).await {
+            Ok(objects) => objects,
+            Err(_) => jetstream.create_object_store(bucket).await.map_err(failed("open the object store"))?,
+        };
+        Ok(Self { client, jetstream, jobs, results, objects })
+    }
+
+    /// Returns once the server has stored it.
+    pub async fn store(&self, subject: String, payload: Vec<u8>) -> Result<(), QueueError> {
+        let sent = self.jetstream.publish(subject, payload.into()).await.map_err(failed("publish"))?;
+        sent.await.map(drop).map_err(failed("publish"))
+    }
+}
+
+pub async fn last_message(stream: &Stream, subject: &str) -> Result<Option<Vec<u8>>, QueueError> {
+    match stream.get_last_raw_message_by_subject(subject).await {
+        Ok(message) => Ok(Some(message.payload.into())),
+        Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
+        Err(error) => Err(failed("read from the queue")(error)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_credential_is_ever_shown() {
+        for (urls, shown, login) in [
+            ("nats://u:p@ss,/w@localhost:1", "nats://localhost:1", Some("u:p@ss,/w")),
+            ("tls://token@localhost:1,tls://token@localhost:2", "tls://localhost:1,tls://localhost:2", Some("token")),
+            ("localhost:1, localhost:2", "localhost:1,localhost:2", None),
+        ] {
+            let address =
+                Address { urls: urls.into(), credentials: None, nkey: None, authority: None, certificate: None };
+            assert_eq!((address.shown().as_str(), address.split().1), (shown, login));
+        }
+    }
+}

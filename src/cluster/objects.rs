@@ -1,0 +1,63 @@
+//! Payloads of any size, named by their digest.
+
+use std::io::Write;
+use std::time::Duration;
+
+use async_nats::jetstream::object_store::ObjectMetadata;
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+use super::connection::Queue;
+use super::protocol::LIFE;
+use super::{QueueError, failed};
+
+const MAX_CHUNK: usize = 128 << 10;
+/// A transfer that a restart has cut off would otherwise wait for ever.
+const STALL: Duration = Duration::from_secs(10);
+
+pub fn digest(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_string()
+}
+
+impl Queue {
+    /// Skips the upload if the server has the object, and will for as long as an order can live.
+    pub async fn put(&self, digest: &str, contents: &mut (impl AsyncRead + Unpin)) -> Result<(), QueueError> {
+        let stored = self.objects.info(digest).await.ok().filter(|info| !info.deleted).and_then(|info| info.modified);
+        if stored.is_some_and(|at| jiff::Timestamp::now().as_second() - at.unix_timestamp() < LIFE.as_secs() as i64) {
+            return Ok(());
+        }
+        let chunk_size = Some(MAX_CHUNK.min(self.client.server_info().max_payload / 2));
+        let metadata = ObjectMetadata { name: digest.into(), chunk_size, ..ObjectMetadata::default() };
+        self.objects.put(metadata, contents).await.map(drop).map_err(failed("upload to the queue"))
+    }
+
+    pub async fn put_bytes(&self, mut bytes: &[u8]) -> Result<String, QueueError> {
+        let digest = digest(bytes);
+        self.put(&digest, &mut bytes).await.map(|()| digest)
+    }
+
+    /// An object that is not what its name says is deleted, so that it is sent again.
+    pub async fn get(&self, digest: &str, into: &mut impl Write) -> Result<(), QueueError> {
+        let mut object = self.objects.get(digest).await.map_err(failed("fetch from the queue"))?;
+        let (mut hasher, mut buffer) = (blake3::Hasher::new(), vec![0; MAX_CHUNK]);
+        loop {
+            let read =
+                tokio::time::timeout(STALL, object.read(&mut buffer)).await.map_err(failed("fetch from the queue"))?;
+            let piece = &buffer[..read.map_err(failed("fetch from the queue"))?];
+            if piece.is_empty() {
+                break;
+            }
+            hasher.update(piece);
+            into.write_all(piece).map_err(failed("store what was fetched"))?;
+        }
+        if hasher.finalize().to_string() == digest {
+            return Ok(());
+        }
+        let _next_fetch_tries_again = self.objects.delete(digest).await;
+        Err(QueueError("an object in the queue does not match its digest".into()))
+    }
+
+    pub async fn get_bytes(&self, digest: &str) -> Result<Vec<u8>, QueueError> {
+        let mut bytes = Vec::new();
+        self.get(digest, &mut bytes).await.map(|()| bytes)
+    }
+}

@@ -1,0 +1,87 @@
+//! The messages between `grade` and workers.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::QueueError;
+use super::connection::Queue;
+use crate::judge::{Options, Search};
+use crate::model::report::SubmissionResult;
+
+pub const JOBS: &str = "gauntlet.jobs";
+pub const RESULTS: &str = "gauntlet.results";
+/// Every worker answers a request here with its [`Abilities`].
+pub const ROLL_CALL: &str = "gauntlet.workers";
+pub const LIFE: Duration = Duration::from_secs(24 * 3600);
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What a machine judges with.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Abilities {
+    pub version: String,
+    /// By language.
+    pub toolchains: BTreeMap<String, String>,
+}
+
+impl Abilities {
+    /// What must be equal for two machines to judge a language alike. Rust builds the launcher of every language.
+    pub fn describe(&self, language: &str) -> String {
+        let toolchain = |name: &str| self.toolchains.get(name).cloned().unwrap_or_else(|| format!("no {name}"));
+        let own = if language == crate::language::RUST { String::new() } else { format!(", {}", toolchain(language)) };
+        format!("gauntlet {}, {}{own}", self.version, toolchain(crate::language::RUST))
+    }
+
+    /// Orders go to a pool, and a worker takes only from the pools that it belongs to.
+    pub fn pool(&self, language: &str) -> String {
+        blake3::hash(format!("{language}: {}", self.describe(language)).as_bytes()).to_hex()[..24].into()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    /// The digests of the problem's files and of the submission, as JSON.
+    pub problem: String,
+    pub submission: String,
+    pub options: Options,
+    pub search: Search,
+    /// Set to make an order unlike any earlier one.
+    pub fresh: Option<i64>,
+}
+
+/// A result, or why there is none.
+pub type Outcome = Result<SubmissionResult, String>;
+
+/// An outcome as it is published.
+#[derive(Serialize, Deserialize)]
+pub enum Receipt {
+    Inline(Box<Outcome>),
+    /// Too large for a message: the digest of an object.
+    Stored(String),
+}
+
+pub fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).unwrap_or_default()
+}
+
+pub fn from_json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, QueueError> {
+    serde_json::from_slice(bytes).map_err(super::failed("read a message"))
+}
+
+impl Queue {
+    pub async fn publish_outcome(&self, id: &str, outcome: Outcome) -> Result<(), QueueError> {
+        let json = to_json(&outcome);
+        let fits = json.len() + 1024 < self.client.server_info().max_payload;
+        let receipt =
+            if fits { Receipt::Inline(Box::new(outcome)) } else { Receipt::Stored(self.put_bytes(&json).await?) };
+        self.store(format!("{RESULTS}.{id}"), to_json(&receipt)).await
+    }
+
+    pub async fn read_outcome(&self, receipt: &[u8]) -> Result<Outcome, QueueError> {
+        match from_json(receipt)? {
+            Receipt::Inline(outcome) => Ok(*outcome),
+            Receipt::Stored(digest) => from_json(&self.get_bytes(&digest).await?),
+        }
+    }
+}
