@@ -2,6 +2,7 @@
 
 mod amend;
 pub mod harden;
+pub mod import;
 pub mod publish;
 pub mod scaffold;
 pub mod summary;

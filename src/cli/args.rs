@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use super::{authoring, grade, init, practice, problems, test};
+use super::{authoring, grade, import, init, practice, problems, test};
 
 const EXIT_CODES: &str = "Exit codes:
   0  done; for `test`, all accepted
@@ -58,6 +58,8 @@ pub enum Command {
     Harden(authoring::HardenArguments),
     /// Write the students' workspace, with nothing hidden in it
     Publish(authoring::PublishArguments),
+    /// Convert an ICPC or Kattis problem package to a problem
+    Import(import::Arguments),
     /// Print the JSON Schema of problem.toml
     Schema,
     /// Check the toolchain, and say which protections are active

@@ -75,11 +75,15 @@ fn home_of_new_problems(workspace: &Workspace) -> std::io::Result<PathBuf> {
     Ok(if is_ours { root.to_owned() } else { here })
 }
 
+pub fn root_for_new_problem(context: &Context) -> anyhow::Result<PathBuf> {
+    match context.workspace() {
+        Err(workspace::Error::NotFound(here)) => Ok(here),
+        opened => Ok(home_of_new_problems(&opened?)?),
+    }
+}
+
 pub fn new(context: &Context, arguments: &NewArguments) -> anyhow::Result<Exit> {
-    let root = match context.workspace() {
-        Err(workspace::Error::NotFound(here)) => here,
-        opened => home_of_new_problems(&opened?)?,
-    };
+    let root = root_for_new_problem(context)?;
     let folder = authoring::scaffold::scaffold(&root, &arguments.slug, &arguments.signature)?;
     let (slug, folder) = (&arguments.slug, crate::disk::shown(&folder, &root));
     context.output(&json!({ "problem": slug, "path": folder }), |_| {

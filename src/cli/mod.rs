@@ -7,6 +7,7 @@ mod context;
 mod doctor;
 mod exit;
 mod grade;
+mod import;
 mod init;
 mod practice;
 mod problems;
@@ -64,6 +65,7 @@ fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Verify(arguments) => authoring::verify(context, &arguments),
         Command::Harden(arguments) => authoring::harden(context, &arguments),
         Command::Publish(arguments) => authoring::publish(context, &arguments),
+        Command::Import(arguments) => import::run(context, &arguments),
         Command::Schema => Ok(context.console.print(&crate::problem::schema()).map(|()| Exit::Done)?),
         Command::Doctor => doctor::run(context),
     }

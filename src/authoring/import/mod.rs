@@ -1,0 +1,161 @@
+//! Converts an ICPC/Kattis problem package to a problem.
+//!
+//! Whatever decides a grade is carried over exactly, or the package is refused. Everything else that stays behind
+//! is listed. The problem is written and loaded in a hidden folder, and takes its place in one rename.
+
+mod archive;
+mod checker;
+mod expectations;
+mod latex;
+mod manifest;
+mod metadata;
+mod package;
+mod scoring;
+mod solutions;
+mod staging;
+mod statement;
+mod test_data;
+pub mod timing;
+mod yaml;
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::Error;
+use crate::judge::Judge;
+use manifest::Draft;
+use metadata::Metadata;
+use package::Package;
+use staging::Staging;
+
+/// Folders that play no part in judging, and what they hold.
+const UNUSED_FOLDERS: [(&str, &str); 11] = [
+    ("input_validators", "input validators are not run"),
+    ("input_format_validators", "input validators are not run"),
+    ("attachments", "hand these files to students yourself"),
+    ("solution", "put the explanation in `editorial` if students should see it"),
+    ("generators", "the tests that they made are imported"),
+    ("input_visualizer", "visualizers are not run"),
+    ("output_visualizer", "visualizers are not run"),
+    ("answer_validators", "answer validators are not run"),
+    ("data/invalid_input", "these test the validators"),
+    ("data/invalid_output", "these test the validators"),
+    ("data/valid_output", "these test the validators"),
+];
+
+pub struct Request<'a> {
+    pub package: &'a Path,
+    /// The workspace.
+    pub root: &'a Path,
+    pub slug: Option<&'a str>,
+    /// Replaces the package's own limit.
+    pub time_ms: Option<u64>,
+}
+
+#[derive(Serialize)]
+pub struct Imported {
+    pub problem: String,
+    pub path: String,
+    pub title: String,
+    pub examples: usize,
+    pub hidden_tests: usize,
+    pub groups: usize,
+    pub points: u32,
+    pub time_ms: u64,
+    /// The run that the time limit was derived from, unless one was given.
+    pub slowest: Option<timing::Slowest>,
+    pub solutions: usize,
+    pub mistakes: usize,
+    pub left_out: Vec<Omission>,
+}
+
+#[derive(Serialize, PartialEq)]
+pub struct Omission {
+    /// Within the package.
+    pub path: String,
+    pub reason: String,
+}
+
+#[derive(Default)]
+pub struct Omissions(Vec<Omission>);
+
+impl Omissions {
+    fn add(&mut self, path: impl Display, reason: impl Display) {
+        let omission = Omission { path: path.to_string(), reason: reason.to_string() };
+        if !self.0.contains(&omission) {
+            self.0.push(omission);
+        }
+    }
+}
+
+/// `path` is within the package.
+fn refusal(path: impl Display, cause: impl Display, next_step: impl Display) -> Error {
+    Error::Usage(format!("{path}: {cause}. {next_step}"))
+}
+
+/// For a feature that no change to the package's settings can replace.
+fn unsupported(path: impl Display, feature: impl Display) -> Error {
+    refusal(path, format!("{feature} are not supported"), "Use another judge for this problem")
+}
+
+/// `judge` is called only if solutions must be timed, so that other imports need no sandbox.
+pub fn import<E: From<Error>>(request: &Request, judge: impl FnOnce() -> Result<Judge, E>) -> Result<Imported, E> {
+    let explain = |error| match error {
+        Error::Usage(cause) => Error::Usage(format!("cannot import {}: {cause}", request.package.display())),
+        other => other,
+    };
+    let staging = Staging::begin(request.root)?;
+    let package = Package::open(request.package, &staging.scratch()).map_err(explain)?;
+    let slug = request.slug.unwrap_or(&package.name);
+    let place = staging.place(slug).map_err(explain)?;
+    let mut left_out = Omissions::default();
+    let draft = convert(&package, slug, &mut left_out).map_err(explain)?;
+    place.fill(&package, draft.files())?;
+    let (time_ms, slowest) = match request.time_ms.or(draft.metadata.time_ms) {
+        Some(given) => (given, None),
+        None => {
+            let generous = place.load(&draft.manifest(timing::GENEROUS_MS)).map_err(explain)?;
+            let slowest = timing::slowest_run(&judge()?, &generous, &draft.solutions, &place).map_err(explain)?;
+            (timing::limit_ms(&slowest, &draft.metadata), Some(slowest))
+        }
+    };
+    let problem = place.load(&draft.manifest(time_ms)).map_err(explain)?;
+    let path = crate::disk::shown(&place.commit()?, request.root);
+    let examples = draft.data.tests.iter().filter(|test| test.is_sample()).count();
+    let solutions = draft.solutions.iter().filter(|solution| solution.expectation.is_accepted()).count();
+    Ok(Imported {
+        problem: slug.into(),
+        path,
+        title: problem.title.clone(),
+        examples,
+        hidden_tests: draft.data.tests.len() - examples,
+        groups: draft.scoring.groups.len(),
+        points: problem.points,
+        time_ms,
+        slowest,
+        solutions,
+        mistakes: draft.solutions.len() - solutions,
+        left_out: left_out.0,
+    })
+}
+
+fn convert(package: &Package, slug: &str, left_out: &mut Omissions) -> Result<Draft, Error> {
+    let metadata = Metadata::read(package, left_out)?;
+    for (folder, feature) in [("include", "files added to submissions"), ("static_validator", "static validators")] {
+        if package.has_folder(folder) {
+            return Err(unsupported(format!("{folder}/"), feature));
+        }
+    }
+    let data = test_data::read(package, &metadata, left_out)?;
+    let scoring = scoring::read(&data, &metadata, left_out)?;
+    let checker = checker::read(package, &metadata, &scoring)?;
+    let statement = statement::read(package, &metadata, left_out)?;
+    let solutions = solutions::read(package, &metadata, left_out)?;
+    for (folder, reason) in UNUSED_FOLDERS.iter().filter(|(folder, _)| package.has_folder(folder)) {
+        left_out.add(format!("{folder}/"), reason);
+    }
+    let title = statement.title.clone().unwrap_or_else(|| slug.into());
+    Ok(Draft { title, metadata, statement, data, scoring, checker, solutions })
+}
