@@ -10,6 +10,7 @@ mod generated;
 mod growth;
 mod harden;
 mod history;
+mod import;
 #[cfg(target_os = "linux")]
 mod interruption;
 #[cfg(target_os = "linux")]

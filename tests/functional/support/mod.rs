@@ -1,6 +1,7 @@
 //! A temporary workspace, and the `gauntlet` command run in it.
 
 mod outcome;
+mod tools;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::process::{Command, Stdio};
 pub use gauntlet_judge::{Report, SubmissionResult, Verdict};
 pub use outcome::{Outcome, assert_has, assert_lacks, assert_verdict, message};
 use tempfile::TempDir;
+pub use tools::has_tools;
 
 /// Set when the suite runs itself as another user, who may be unable to reach `target/`.
 pub const STAGE_VARIABLE: &str = "GAUNTLET_TEST_STAGE";
