@@ -4,6 +4,7 @@ mod class;
 mod classroom;
 mod edit;
 mod measure;
+mod package;
 #[cfg(feature = "web")]
 mod page;
 mod peers;
@@ -32,6 +33,7 @@ const SCENARIOS: &[Scenario] = &[
     Scenario { name: "search", run: search::run, only_when_named: false },
     Scenario { name: "class", run: class::run, only_when_named: false },
     Scenario { name: "similar", run: similar::run, only_when_named: false },
+    Scenario { name: "package", run: package::run, only_when_named: false },
     Scenario { name: "scale", run: scale::run, only_when_named: true },
 ];
 

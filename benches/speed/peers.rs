@@ -50,7 +50,7 @@ impl Peer {
         }
     }
 
-    fn program(self) -> Option<PathBuf> {
+    pub fn program(self) -> Option<PathBuf> {
         let folders = env::var_os("BENCH_PEERS").map(PathBuf::from).into_iter().chain(search_path());
         let found = folders.map(|folder| folder.join(self.command_name())).find(|path| path.is_file())?;
         std::path::absolute(found).ok()
