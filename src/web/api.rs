@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use super::reply::{self, Failure, Reply, with_workspace};
 use super::{App, Shared, html, view};
 use crate::disk;
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
+use crate::language;
 use crate::model::limits::MIB;
 use crate::model::score;
 use crate::practice::draft::{Draft, SaveError};
@@ -36,6 +37,11 @@ pub struct Edit {
 }
 
 #[derive(Deserialize)]
+pub struct Choice {
+    language: Option<String>,
+}
+
+#[derive(Deserialize)]
 pub struct Timed {
     problems: Vec<String>,
 }
@@ -51,18 +57,22 @@ impl App {
         Ok(Store::existing(&self.root)?.map(|store| clock::latest(&store, &self.student.name)).transpose()?.flatten())
     }
 
-    fn file(&self, workspace: &Workspace, slug: &str) -> Result<PathBuf, Failure> {
-        Ok(start::solution_file(
-            workspace,
-            &self.student.name,
-            reply::entry(workspace, slug)?.slug(),
-            &workspace.languages().all()[0],
-        ))
+    /// It does not need the problem to be valid, so that a student can save while an instructor edits it.
+    fn file(&self, workspace: &Workspace, slug: &str, choice: &Choice) -> Result<PathBuf, Failure> {
+        let language = workspace.languages().named(choice.language.as_deref().unwrap_or(language::RUST));
+        let language = language.map_err(|cause| Failure::new(StatusCode::NOT_FOUND, cause))?;
+        Ok(start::solution_file(workspace, &self.student.name, reply::entry(workspace, slug)?.slug(), language))
     }
 
-    pub(super) fn save(&self, workspace: &Workspace, slug: &str, edit: &Edit) -> Result<(PathBuf, Draft), Failure> {
+    pub(super) fn save(
+        &self,
+        workspace: &Workspace,
+        slug: &str,
+        choice: &Choice,
+        edit: &Edit,
+    ) -> Result<(PathBuf, Draft), Failure> {
         let _one_at_a_time = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = self.file(workspace, slug)?;
+        let file = self.file(workspace, slug, choice)?;
         let saved = Draft::save(&file, &edit.text, edit.version.as_deref())?;
         Ok((file, saved))
     }
@@ -105,32 +115,45 @@ pub async fn list(State(app): Shared) -> Reply {
     .await
 }
 
-pub async fn problem(State(app): Shared, Path(slug): Path<String>) -> Reply {
+pub async fn problem(State(app): Shared, Path(slug): Path<String>, Query(choice): Query<Choice>) -> Reply {
     with_workspace(app, move |app, workspace| {
         let problem = reply::problem(workspace, &slug)?;
-        let page = Page::of(&problem, Judge::new(app.settings).example_outputs(&problem).map_err(|fault| app.fault(fault))?, &workspace.languages().all()[0]);
+        let language = start::language_for(workspace, &app.student.name, &problem, choice.language.as_deref())
+            .map_err(|cause| Failure::new(StatusCode::UNPROCESSABLE_ENTITY, cause))?;
+        let allowed = judge::languages_for(&problem, workspace.languages()).map_err(|fault| app.fault(fault))?;
+        let outputs = Judge::new(app.settings).example_outputs(&problem).map_err(|fault| app.fault(fault))?;
+        let page = Page::of(&problem, outputs, language);
         let render = |text: &str| html::render(text, &slug, &app.token);
-        let examples: Vec<_> = page.examples.iter().map(|example| view::example(example, &problem, example.explanation.map(render))).collect();
+        let examples = page.examples.iter().map(|one| view::example(one, &problem, one.explanation.map(render)));
         Ok(Json(json!({
-            "card": page.card, "worth": page.card.worth(), "statement": render(page.statement), "constraints": page.constraints,
-            "limits": page.limits(), "examples": examples, "starter": page.starter, "progress": app.standing(&problem),
+            "card": page.card, "worth": page.card.worth(), "statement": render(page.statement),
+            "constraints": page.constraints, "limits": page.limits(), "examples": examples.collect::<Vec<_>>(),
+            "language": page.language, "languages": allowed.iter().map(|one| &one.name).collect::<Vec<_>>(),
+            "starter": page.starter, "credits": [page.source, page.license], "progress": app.standing(&problem),
+            "is_streams": problem.signature().is_streams(),
+            "can_measure_growth": judge::unsearchable(&problem).is_none(),
         })))
     })
     .await
 }
 
-pub async fn file(State(app): Shared, Path(slug): Path<String>) -> Reply {
+pub async fn file(State(app): Shared, Path(slug): Path<String>, Query(choice): Query<Choice>) -> Reply {
     with_workspace(app, move |app, workspace| {
-        let file = app.file(workspace, &slug)?;
+        let file = app.file(workspace, &slug, &choice)?;
         let draft = Draft::read(&file).map_err(SaveError::from)?;
         Ok(Json(json!({ "path": disk::shown(&file, &app.root), "home": app.root.to_string_lossy(), "file": draft })))
     })
     .await
 }
 
-pub async fn save(State(app): Shared, Path(slug): Path<String>, Json(edit): Json<Edit>) -> Reply {
+pub async fn save(
+    State(app): Shared,
+    Path(slug): Path<String>,
+    Query(choice): Query<Choice>,
+    Json(edit): Json<Edit>,
+) -> Reply {
     with_workspace(app, move |app, workspace| {
-        Ok(Json(json!({ "version": app.save(workspace, &slug, &edit)?.1.version })))
+        Ok(Json(json!({ "version": app.save(workspace, &slug, &choice, &edit)?.1.version })))
     })
     .await
 }
@@ -178,14 +201,15 @@ pub async fn image(
 }
 
 pub async fn attempt(State(app): Shared, Path(id): Path<i64>) -> Reply {
-    with_workspace(app, move |app, _| {
+    with_workspace(app, move |app, workspace| {
         let missing = || Failure::new(StatusCode::NOT_FOUND, format!("you have no attempt {id}"));
         let store = Store::existing(&app.root)?.ok_or_else(missing)?;
         let all = store.attempts(Filter::default())?;
         let is_own = app.student.among(all.iter().map(|attempt| attempt.author.as_str()));
         let (attempt, source) =
             store.attempt(id)?.filter(|(attempt, _)| is_own(&attempt.author)).ok_or_else(missing)?;
-        Ok(Json(json!({ "attempt": view::attempt(&attempt), "source": source })))
+        let language = workspace.languages().of(&attempt.path).map_or(language::RUST, |language| &language.name);
+        Ok(Json(json!({ "source": source, "language": language })))
     })
     .await
 }

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::time::{Duration, Instant, timeout_at};
 
-use super::api::Edit;
+use super::api::{Choice, Edit};
 use super::reply::{self, Failure, PROBLEM_FAULT, with_workspace};
 use super::{App, Shared, html, view};
 use crate::disk;
@@ -60,6 +60,7 @@ impl Drop for CancelOnDrop {
 pub async fn start(
     State(app): Shared,
     Path(slug): Path<String>,
+    Query(choice): Query<Choice>,
     Json(request): Json<Request>,
 ) -> Result<impl IntoResponse, Failure> {
     let busy = |_| {
@@ -68,7 +69,7 @@ pub async fn start(
     let place = app.places.clone().try_acquire_owned().map_err(busy)?;
     let (Request { edit, mode, input }, own_slug) = (request, slug.clone());
     let (source, version) = with_workspace(app.clone(), move |app, workspace| {
-        let (file, saved) = app.save(workspace, &own_slug, &edit)?;
+        let (file, saved) = app.save(workspace, &own_slug, &choice, &edit)?;
         Ok((Source { path: disk::shown(&file, &app.root), text: edit.text }, saved.version))
     })
     .await?;

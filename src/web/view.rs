@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::figure::Figure;
 use crate::model::notation::arguments_text;
 use crate::model::report::{Json, SubmissionResult, TestResult};
+use crate::model::verdict::Verdict;
 use crate::problem::Problem;
 use crate::render;
 use crate::render::failure::Detail;
@@ -36,12 +37,7 @@ pub fn test(test: &TestResult, problem: &Problem) -> Value {
 }
 
 pub fn detail(detail: &Detail, problem: &Problem) -> Value {
-    let output = &problem.signature().output;
-    let plain = |json: Option<&Json>| json.map(|json| Figure::of(&json.value(), Some(output)));
-    let (answers, notes) = match detail.contrast(Style::new(false, DIFF_WIDTH), Some(problem)) {
-        Some(contrast) => (Figure::contrasted(&contrast, problem).map(Some), contrast.notes),
-        None => ([plain(detail.expected), plain(detail.actual)], Vec::new()),
-    };
+    let (answers, notes) = answers(detail, problem);
     let mut view = input(detail.input, problem);
     view["expected"] = json!(answers[0]);
     view["actual"] = json!(answers[1]);
@@ -51,8 +47,37 @@ pub fn detail(detail: &Detail, problem: &Problem) -> Value {
     view
 }
 
+/// Expected and actual, and notes on how they differ.
+fn answers(detail: &Detail, problem: &Problem) -> ([Option<Figure>; 2], Vec<String>) {
+    let (is_streams, answers) = (problem.signature().is_streams(), [detail.expected, detail.actual]);
+    match answers {
+        [Some(expected), Some(actual)]
+            if is_streams && detail.verdict == Verdict::WrongAnswer && problem.checker.is_none() =>
+        {
+            let (expected, actual) = (expected.value(), actual.value());
+            let against = |own: &str, other| Some(Figure::lines(own, Some(other)));
+            ([against(expected.text(), actual.text()), against(actual.text(), expected.text())], Vec::new())
+        }
+        _ if !is_streams && let Some(contrast) = detail.contrast(Style::new(false, DIFF_WIDTH), Some(problem)) => {
+            (Figure::contrasted(&contrast, problem).map(Some), contrast.notes)
+        }
+        _ => (answers.map(|answer| answer.map(|answer| output(answer, problem))), Vec::new()),
+    }
+}
+
+fn output(output: &Json, problem: &Problem) -> Figure {
+    match problem.signature().is_streams() {
+        true => Figure::lines(output.value().text(), None),
+        false => Figure::of(&output.value(), Some(&problem.signature().output)),
+    }
+}
+
 fn input(input: Option<&Json>, problem: &Problem) -> Value {
     let named = input.map(Json::named).unwrap_or_default();
+    if let ([(_, stdin)], true) = (&named[..], problem.signature().is_streams()) {
+        let inputs = [json!({ "name": "Input", "figure": Figure::lines(stdin.text(), None) })];
+        return json!({ "inputs": inputs, "text": Some(stdin.text()).filter(|text| text.len() <= MAX_EDITABLE_BYTES) });
+    }
     let types = problem.signature().types().map(Some).chain(std::iter::repeat(None));
     let inputs: Vec<_> = named
         .iter()
@@ -64,8 +89,7 @@ fn input(input: Option<&Json>, problem: &Problem) -> Value {
 
 pub fn example(example: &Example, problem: &Problem, explanation: Option<String>) -> Value {
     let mut view = input(Some(&example.input), problem);
-    view["output"] =
-        json!(example.output.as_ref().map(|output| Figure::of(&output.value(), Some(&problem.signature().output))));
+    view["output"] = json!(example.output.as_ref().map(|answer| output(answer, problem)));
     view["explanation"] = json!(explanation);
     view
 }

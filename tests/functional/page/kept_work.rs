@@ -7,7 +7,7 @@ use super::server::{FILE, Server, saved};
 use crate::support::Workspace;
 
 #[track_caller]
-fn reaches_the_file(workspace: &Workspace, text: &str) {
+pub fn reaches_the_file(workspace: &Workspace, text: &str) {
     wait_until(
         || if saved(workspace) == text { Ok(()) } else { Err(format!("the file holds {:?}", saved(workspace))) },
     );
@@ -45,6 +45,9 @@ fn text_survives_a_reload_and_a_restart() {
     drop(server);
     browser.paste("while it was down");
     browser.sees(".unsaved", "Download my text");
+    browser.click("Problems");
+    browser.click("Close");
+    browser.sees(EDITOR, "while it was down");
     let mut server = None;
     // Another test's connection may hold the port for a moment.
     wait_until(|| {

@@ -8,6 +8,7 @@ mod guards;
 #[path = "../../../benches/speed/page/http.rs"]
 mod http;
 mod kept_work;
+mod languages;
 mod runs;
 mod secrecy;
 mod server;

@@ -11,8 +11,8 @@ export class Conflict extends Error {
   }
 }
 
-export function problemPath(slug: string, rest = ""): string {
-  return `problems/${encodeURIComponent(slug)}${rest}`;
+export function problemPath(slug: string, rest = "", language?: string): string {
+  return `problems/${encodeURIComponent(slug)}${rest}${language ? `?${new URLSearchParams({ language })}` : ""}`;
 }
 
 function noAnswer(): never {
@@ -33,8 +33,8 @@ export async function call<T>(method: string, path: string, body?: unknown): Pro
 }
 
 /** Starts a run. Its first event says that the text is saved. */
-export async function* run(slug: string, body: unknown, signal: AbortSignal): AsyncGenerator<RunEvent> {
-  const response = await send("POST", problemPath(slug, "/run"), body, signal);
+export async function* run(path: string, body: unknown, signal: AbortSignal): AsyncGenerator<RunEvent> {
+  const response = await send("POST", path, body, signal);
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {

@@ -7,7 +7,7 @@ import { Conflict, call, problemPath } from "./api";
 import { Backup } from "./backup";
 import { ask, button, describe, fill, h, tell } from "./dom";
 import { Editor } from "./editor";
-import type { Edit, FileReply, StoredFile } from "./types";
+import type { Edit, FileReply, Problem, StoredFile } from "./types";
 
 const SAVE_AFTER_MS = 400;
 const LOOK_EVERY_MS = 1500;
@@ -19,6 +19,7 @@ export class Document {
   readonly warning = h("div", { class: "unsaved", role: "alert" });
   private readonly backup: Backup;
   private readonly path: string;
+  private readonly address: string;
   private readonly watcher = setInterval(() => this.waiting === 0 && this.sync(), LOOK_EVERY_MS);
   private timer = 0;
   /** What the file held when we last knew. */
@@ -31,17 +32,14 @@ export class Document {
   private isBackedUp = true;
   private trouble: string | null = null;
 
-  constructor(
-    private readonly slug: string,
-    { path, home, file }: FileReply,
-    starter: string,
-  ) {
+  constructor({ card, language, starter }: Problem, { path, home, file }: FileReply) {
+    this.address = problemPath(card.slug, "/file", language);
     const text = file.text ?? starter;
     this.path = path;
     this.backup = new Backup(`${home}/${path}`, text);
     const { inherited } = this.backup;
     this.known = { text, version: (inherited ?? file).version };
-    this.editor = new Editor(path, inherited?.text ?? text, () => this.changed());
+    this.editor = new Editor(language, inherited?.text ?? text, () => this.changed());
     if (inherited) this.sync();
     else if (file.text !== null) this.status.textContent = "Saved";
   }
@@ -97,7 +95,7 @@ export class Document {
   }
 
   async put(edit: Edit): Promise<string> {
-    return (await call<{ version: string }>("PUT", problemPath(this.slug, "/file"), edit)).version;
+    return (await call<{ version: string }>("PUT", this.address, edit)).version;
   }
 
   private async saveNow(send: (edit: Edit) => Promise<string>): Promise<boolean> {
@@ -130,7 +128,7 @@ export class Document {
     const work = async () => {
       if (this.isUndecided) return;
       if (this.isDirty) return this.saveNow((edit) => this.put(edit));
-      const { file } = await call<FileReply>("GET", problemPath(this.slug, "/file"));
+      const { file } = await call<FileReply>("GET", this.address);
       if (this.isDirty || file.text === null || file.version === this.known.version) return;
       this.known = { text: file.text, version: file.version };
       this.editor.replace(file.text);

@@ -4,10 +4,11 @@ import { autocompletion, closeBrackets, closeBracketsKeymap, completeAnyWord } f
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import { rust } from "@codemirror/lang-rust";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { c, cpp, java } from "@codemirror/legacy-modes/mode/clike";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { EditorState, type Line } from "@codemirror/state";
+import { EditorState, type Extension, type Line } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -19,10 +20,19 @@ import {
 import { classHighlighter } from "@lezer/highlight";
 import type { Mark } from "./types";
 
+/** A language that a workspace adds is shown as plain text. */
+const SYNTAXES = new Map<string, () => Extension>([
+  ["rust", rust],
+  ["python", python],
+  ["c", () => StreamLanguage.define(c)],
+  ["cpp", () => StreamLanguage.define(cpp)],
+  ["java", () => StreamLanguage.define(java)],
+]);
+
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(path: string, text: string, onChange: () => void) {
+  constructor(language: string, text: string, onChange: () => void) {
     const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
     this.view = new EditorView({
       doc: text,
@@ -52,7 +62,7 @@ export class Editor {
         closeBrackets(),
         autocompletion({ override: [completeAnyWord], activateOnTyping: false }),
         EditorState.allowMultipleSelections.of(true),
-        path.endsWith(".py") ? python() : rust(),
+        SYNTAXES.get(language)?.() ?? [],
         syntaxHighlighting(classHighlighter),
         EditorView.updateListener.of((update) => update.docChanged && onChange()),
       ],

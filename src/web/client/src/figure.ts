@@ -9,6 +9,10 @@ function cell(tag: "td" | "span", { text, differs }: Cell): HTMLElement {
   return h(tag, { class: differs && "differs", title: differs && "This differs" }, text);
 }
 
+function leftOut(count: number): Child {
+  return count > 0 && h("span", { class: "quiet" }, `… ${count} more ${count === 1 ? "line" : "lines"}`);
+}
+
 function tree(nodes: TreeNode[], text: string): SVGElement {
   const widest = Math.max(30, ...nodes.map((node) => 8 * node.text.length + 12));
   const across = Math.max(STEP.across, widest * 0.7);
@@ -39,6 +43,15 @@ export function figure(value: Figure): Element {
         { class: value.pointer ? "value exact" : "value" },
         value.text,
         value.pointer && h("span", { class: "bad" }, `\n${value.pointer}`),
+      );
+    case "lines":
+      return h(
+        "pre",
+        { class: "value lines", tabindex: 0 },
+        leftOut(value.before),
+        value.lines.map((line) => cell("span", line)),
+        value.lines.length === 0 && h("span", { class: "quiet" }, "(nothing)"),
+        leftOut(value.after),
       );
     case "grid":
       return h(
@@ -72,16 +85,25 @@ export function inputFields(input: Input): Child {
 }
 
 export function detail(shown: Detail): HTMLElement {
-  return h(
-    "dl",
-    { class: "fields" },
+  // Tall values stand side by side, where they can be compared without scrolling.
+  const [only, ...more] = shown.inputs;
+  const isTall = more.length === 0 && ["grid", "tree", "lines"].includes(only?.figure.kind ?? "");
+  const notes = shown.notes.map((note) => h("div", { class: "quiet" }, note));
+  const values = [
     inputFields(shown),
     field("Expected", shown.expected && figure(shown.expected)),
-    field(
-      "Actual",
-      shown.actual && [figure(shown.actual), shown.notes.map((note) => h("div", { class: "quiet" }, note))],
+    field("Actual", shown.actual && [figure(shown.actual), notes]),
+  ];
+  return h(
+    "div",
+    {},
+    isTall && h("dl", { class: "fields across" }, values),
+    h(
+      "dl",
+      { class: "fields" },
+      !isTall && values,
+      field("Error", shown.message && h("pre", { class: "value bad" }, shown.message)),
+      field("Printed", shown.printed && h("pre", { class: "value printed", tabindex: 0 }, shown.printed)),
     ),
-    field("Error", shown.message && h("pre", { class: "value bad" }, shown.message)),
-    field("Printed", shown.printed && h("pre", { class: "value printed", tabindex: 0 }, shown.printed)),
   );
 }

@@ -2,13 +2,14 @@
 
 import { call, problemPath } from "./api";
 import { clockElement, showClock } from "./clock";
-import { button, describe, fill, h, notice } from "./dom";
+import { button, describe, fill, h, notice, tell } from "./dom";
 import { listPage } from "./list";
 import { recall, store } from "./storage";
 import type { FileReply, Listing, Problem } from "./types";
 import { Workbench } from "./workbench";
 
 const view = h("div", { class: "view" });
+let shownAddress = "";
 let workbench: Workbench | null = null;
 
 function themeButton(): HTMLElement {
@@ -30,7 +31,7 @@ function themeButton(): HTMLElement {
 
 /** Fetches what a view needs, and gives the function that builds it. */
 async function load(address: string): Promise<() => HTMLElement> {
-  const slug = decodeURIComponent(address.slice("#/".length));
+  const [slug, language] = address.slice("#/".length).split("/").map(decodeURIComponent);
   if (!slug) {
     const listing = await call<Listing>("GET", "problems");
     return () => {
@@ -38,10 +39,8 @@ async function load(address: string): Promise<() => HTMLElement> {
       return listPage(listing);
     };
   }
-  const [problem, file] = await Promise.all([
-    call<Problem>("GET", problemPath(slug)),
-    call<FileReply>("GET", problemPath(slug, "/file")),
-  ]);
+  const problem = await call<Problem>("GET", problemPath(slug, "", language));
+  const file = await call<FileReply>("GET", problemPath(slug, "/file", problem.language));
   return () => {
     showClock(problem.progress.clock);
     workbench = new Workbench(problem, file);
@@ -59,14 +58,21 @@ async function route(): Promise<void> {
       notice(describe(error)),
       h("p", {}, "Reload the page once that is mended."),
     );
-  const build = await load(address).catch(failed);
-  if (address !== location.hash) return;
+  const build = await load(address).catch((error) => {
+    if (!workbench?.isAtRisk) return failed(error);
+    // The editor stays, with the text that could not be saved.
+    history.replaceState(null, "", shownAddress);
+    tell(error);
+  });
+  if (!build || address !== location.hash) return;
+  shownAddress = address;
+  const focused = document.activeElement?.id;
   workbench?.close();
   workbench = null;
   fill(view, build());
   const heading = view.querySelector("h1");
   document.title = `${heading?.textContent} · Gauntlet`;
-  heading?.focus();
+  ((focused === "language" && document.getElementById(focused)) || heading)?.focus();
 }
 
 const brand = h("a", { class: "brand", href: "#/" }, "Gauntlet");

@@ -4,6 +4,7 @@ import { call, problemPath } from "./api";
 import { startClock } from "./clock";
 import { ask, button, type Child, fill, h, notice, prose, state, tell, verdict } from "./dom";
 import { field, figure, inputFields } from "./figure";
+import { languageName } from "./language";
 import { difficulty, labels } from "./list";
 import { RUN_KEYS } from "./results";
 import type { Attempt, Help, Problem, Progress } from "./types";
@@ -55,6 +56,9 @@ export class Statement {
       this.hints,
       this.recent,
       this.editorial,
+      problem.credits.map(
+        (text, index) => text && h("p", { class: "quiet" }, `${["Source", "Licence"][index]}: ${text}`),
+      ),
     );
     const jump = (label: string, target: HTMLElement) =>
       button(label, () => {
@@ -128,13 +132,14 @@ export class Statement {
   private attemptRow(attempt: Attempt): Child {
     const when = new Date(attempt.at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const open = async () => {
-      const { source } = await call<{ source: string }>("GET", `attempts/${attempt.id}`);
-      const body = [
-        h("pre", { tabindex: 0 }, source),
-        h("p", { class: "quiet" }, "Undo in the editor brings your present text back."),
-      ];
-      if ((await ask(`Attempt ${attempt.id}: ${attempt.label}`, body, ["Put it in the editor", "Close"])) === 0)
-        this.restore(source);
+      const { source, language } = await call<{ source: string; language: string }>("GET", `attempts/${attempt.id}`);
+      const fits = language === this.problem.language;
+      const advice = fits
+        ? "Undo in the editor brings your present text back."
+        : `To put it in the editor, choose ${languageName(language)} there first.`;
+      const body = [h("pre", { tabindex: 0 }, source), h("p", { class: "quiet" }, advice)];
+      const choices = fits ? ["Put it in the editor", "Close"] : ["Close"];
+      if ((await ask(`Attempt ${attempt.id}: ${attempt.label}`, body, choices)) === 0 && fits) this.restore(source);
     };
     const opener = button("Open", () => open().catch(tell), {
       class: "plain",
@@ -143,10 +148,9 @@ export class Statement {
     return h(
       "tr",
       {},
-      h("td", {}, verdict(attempt)),
+      h("td", {}, verdict(attempt), h("div", { class: "quiet" }, when)),
       h("td", { class: "number" }, attempt.score),
-      h("td", { class: "quiet" }, when),
-      h("td", {}, opener),
+      h("td", { class: "number" }, opener),
     );
   }
 }

@@ -47,6 +47,7 @@ export type TreeNode = Cell & { column: number; depth: number; parent: number | 
 export type Figure =
   | { kind: "text"; text: string; pointer: string | null }
   | { kind: "grid"; rows: Cell[][] }
+  | { kind: "lines"; lines: Cell[]; before: number; after: number }
   | { kind: "chain"; cells: Cell[] }
   | { kind: "tree"; nodes: TreeNode[]; text: string };
 
@@ -127,7 +128,12 @@ export interface Problem {
   constraints: string[];
   limits: string;
   examples: (Input & { output: Figure | null; explanation: string | null })[];
+  language: string;
+  languages: string[];
   starter: string;
+  is_streams: boolean;
+  can_measure_growth: boolean;
+  credits: [source: string | null, licence: string | null];
   progress: Progress;
 }
 

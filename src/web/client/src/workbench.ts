@@ -1,11 +1,12 @@
 // The problem page: the statement beside the editor, and the runs under it.
 
-import { run } from "./api";
+import { problemPath, run } from "./api";
 import { showClock } from "./clock";
 import { Document } from "./document";
 import { ask, button, type Child, describe, fill, h, notice, tell } from "./dom";
 import { detail } from "./figure";
 import { growthChart } from "./growth";
+import { languageChoice } from "./language";
 import { type Actions, buildFailure, moveFocus, Results, RUN_KEYS, summary, waiting } from "./results";
 import { splitter } from "./splitter";
 import { Statement } from "./statement";
@@ -39,14 +40,16 @@ export class Workbench {
     private readonly problem: Problem,
     file: FileReply,
   ) {
-    this.document = new Document(problem.card.slug, file, problem.starter);
+    this.document = new Document(problem, file);
     const { editor, status, warning } = this.document;
     this.statement = new Statement(problem, (source) => editor.replace(source));
     this.ownInput.value = problem.examples[0]?.text ?? "";
+    if (problem.is_streams) this.ownInput.rows = 4;
     const toolbar = h(
       "div",
       { class: "toolbar" },
-      h("code", { class: "path" }, file.path),
+      languageChoice(problem),
+      h("code", { class: "path", title: file.path }, file.path),
       status,
       button("Reset", () => this.reset(), { class: "plain" }),
       button("Run Examples", () => this.run("examples")),
@@ -98,16 +101,17 @@ export class Workbench {
         button("Run Input", () => this.run("input")),
       ),
     );
-    add(
-      "growth",
-      "Growth",
-      h(
-        "div",
-        { class: "actions" },
-        button("Measure Growth", () => this.run("growth")),
-        h("span", { class: "quiet" }, "Runs your solution and the reference on growing inputs."),
-      ),
-    );
+    if (this.problem.can_measure_growth)
+      add(
+        "growth",
+        "Growth",
+        h(
+          "div",
+          { class: "actions" },
+          button("Measure Growth", () => this.run("growth")),
+          h("span", { class: "quiet" }, "Runs your solution and the reference on growing inputs."),
+        ),
+      );
     this.select("tests");
     const parts = [...this.tabs.values()];
     return h(
@@ -181,13 +185,14 @@ export class Workbench {
     else fill(output, waiting(mode === "growth" ? "Measuring…" : "Running…"));
     output.setAttribute("aria-busy", "true");
     output.scrollIntoView({ block: "nearest" });
+    const path = problemPath(this.problem.card.slug, "/run", this.problem.language);
     let events: AsyncGenerator<RunEvent> | undefined;
     try {
       // The save is not cancelled with the run: the editor must learn the version that it made.
       const detached = new AbortController();
       const isSaved = await this.document.save(async (edit) => {
         if (signal.aborted) return this.document.put(edit);
-        events = run(this.problem.card.slug, { ...edit, mode, input: this.ownInput.value }, detached.signal);
+        events = run(path, { ...edit, mode, input: this.ownInput.value }, detached.signal);
         return (await events.next()).value.version;
       });
       signal.addEventListener("abort", () => detached.abort());
