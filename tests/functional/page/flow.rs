@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use super::browser::{Browser, EDITOR, ESCAPE, RESULTS, RIGHT};
+use super::browser::{Browser, EDITOR, ESCAPE, RESULTS, RIGHT, wait_until};
 use super::chromium::{CONTROL, ENTER};
 use super::server::{ASLEEP, Server, saved, without_limits};
 use crate::support::{DOUBLE, Workspace, assert_has, double, manifest};
@@ -69,8 +69,15 @@ fn from_the_list_to_the_score_sheet() {
     browser.sees(".cm-lintRange-error", "panic!");
     assert_eq!(browser.evaluate("document.querySelector('i')"), Value::Null);
 
-    browser.run(&capped);
-    browser.sees_result("50 / 100 points");
+    // The search gives up at a deadline, which a loaded machine can miss. A changed text starts it afresh.
+    let mut text = capped.clone();
+    wait_until(|| {
+        text.push('\n');
+        browser.run(&text);
+        browser.sees_result("50 / 100 points");
+        let found = browser.evaluate("document.querySelectorAll('.diagnosis, .counterexample').length");
+        if found == 2 { Ok(()) } else { Err("no diagnosis, or no counterexample".into()) }
+    });
     browser.sees(".diagnosis", "Large numbers double too.");
     browser.sees(".counterexample", "198");
     browser.click("Try it as your input");
@@ -84,7 +91,7 @@ fn from_the_list_to_the_score_sheet() {
     browser.sees_result("Accepted");
     browser.sees(".statement", "Multiply by two.");
     assert_eq!(saved(&workspace), double("n * 2"));
-    browser.evaluate("document.querySelector('[aria-label=\"Open attempt 3\"]').click()");
+    browser.evaluate("document.querySelectorAll('.statement .rows button')[1].click()");
     browser.click("Put it in the editor");
     browser.sees(EDITOR, "n.min(99)");
     browser.click("Problems");
