@@ -32,7 +32,8 @@ function tree(nodes: TreeNode[], text: string): SVGElement {
     width: (nodes.length - 1) * across + widest + 4,
     height: Math.max(...nodes.map((node) => centre(node).y)) + 17,
   };
-  return svg("svg", { class: "tree", role: "img", "aria-label": `A tree: ${text}`, ...size }, edges, boxes);
+  const viewBox = `0 0 ${size.width} ${size.height}`;
+  return svg("svg", { class: "tree", viewBox, role: "img", "aria-label": `A tree: ${text}`, ...size }, edges, boxes);
 }
 
 export function figure(value: Figure): Element {
