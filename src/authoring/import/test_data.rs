@@ -51,8 +51,8 @@ pub enum Item {
 }
 
 pub enum Settings {
-    Legacy(LegacySettings),
-    Modern(ModernSettings),
+    Legacy(Box<LegacySettings>),
+    Modern(Box<ModernSettings>),
 }
 
 #[derive(Deserialize, Default)]
@@ -234,13 +234,13 @@ impl Reader<'_> {
         } else if !self.package.has(&path) {
             return Ok(None);
         } else if !is_legacy {
-            return Ok(Some(Settings::Modern(self.modern_settings(&path)?)));
+            return Ok(Some(Settings::Modern(self.modern_settings(&path)?.into())));
         }
         let settings: LegacySettings = yaml::parse(&path, &self.package.text(&path)?)?;
         if settings.grading.as_ref().is_some_and(|grading| grading != "default") {
             return Err(unsupported(path, "custom graders"));
         }
-        Ok(Some(Settings::Legacy(settings)))
+        Ok(Some(Settings::Legacy(settings.into())))
     }
 
     fn modern_settings(&mut self, path: &str) -> Result<ModernSettings, Error> {

@@ -15,6 +15,6 @@ pub fn has_tools(tools: &[&str]) -> bool {
     assert!(std::env::var_os("CI").is_none(), "CI must install {missing}");
     // Written directly, because the harness hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "left out {test}: it needs {missing}").unwrap();
+    std::io::stderr().write_all(format!("left out {test}: it needs {missing}\n").as_bytes()).unwrap();
     false
 }
