@@ -9,6 +9,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Table};
 use super::{Error, toml_text};
 use crate::disk::write;
 use crate::judge::Judge;
+use crate::language::LANGUAGES_FILE;
 use crate::model::interface::Source;
 use crate::problem::{Entry, MANIFEST, Problem};
 use crate::render::markdown;
@@ -46,10 +47,16 @@ pub fn publish(judge: &Judge, problems: &[(&Entry, Arc<Problem>)], target: &Path
         }
     }
     for (_, problem) in problems {
-        for stale in ["checker.rs", "starter.rs"].map(|name| target.join("problems").join(&problem.slug).join(name)) {
-            let _usually_absent = std::fs::remove_file(stale);
+        let entries = target.join("problems").join(&problem.slug).read_dir().into_iter().flatten().flatten();
+        let is_ours = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == "checker" || stem == "starter");
+        for stale in entries.map(|entry| entry.path()).filter(is_ours) {
+            let _only_a_folder_stays = std::fs::remove_file(stale);
         }
     }
+    // Students need the same languages and time factors.
+    let root = problems.first().and_then(|(entry, _)| entry.folder.ancestors().nth(2));
+    let languages = root.and_then(|root| std::fs::read(root.join(LANGUAGES_FILE)).ok());
+    files.extend(languages.map(|bytes| (target.join(LANGUAGES_FILE), bytes)));
     files.iter().try_for_each(|(path, contents)| write::replace(path, contents))?;
     write::create(&target.join("submissions/.gitkeep"), b"")?;
     write::create(&target.join(".gitignore"), b"/.gauntlet/\n")?;

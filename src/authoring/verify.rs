@@ -62,6 +62,7 @@ pub fn verify(judge: &Judge, entry: &Entry) -> Result<Verification, Fault> {
 
 impl Verification {
     fn check(&mut self, judge: &Judge, problem: &Arc<Problem>, entry: &Entry) -> Result<(), Fault> {
+        judge::languages_for(problem, judge.languages())?;
         let suite = judge.suite(problem, false, &Cancel::default())?;
         self.tests = suite.cases.len();
         if let Some(reference) = &problem.reference {
@@ -76,6 +77,15 @@ impl Verification {
         } else if suite.cases.len() > 1 && suite.cases.iter().all(|case| case.expected == suite.cases[0].expected) {
             self.warnings.push("every test has the same answer, so a constant passes; add a test with another".into());
         }
+        let is_unused = |name: &String| {
+            name.ends_with(".in") && problem.files.text(name).is_none() && !problem.files.blobs.contains_key(name)
+        };
+        let data = ["data/sample", "data/secret"].into_iter().flat_map(|folder| problem.files.list_below(folder));
+        self.warnings.extend(
+            data.filter(is_unused)
+                .take(1)
+                .map(|name| format!("{name} is not a test; name its `folder` under [[examples]] or [[tests]]")),
+        );
         for file in entry.folder.join("mistakes").read_dir().into_iter().flatten().flatten() {
             let name = format!("mistakes/{}", file.file_name().to_string_lossy());
             let is_listed =

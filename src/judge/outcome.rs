@@ -10,10 +10,14 @@ pub const UNFINISHED: &str = "unfinished code";
 
 pub const WRONG_TYPE: &str = "wrong type";
 const STACK_OVERFLOW: &str = "stack overflow: the recursion is too deep, or never ends";
+const PROGRAM_FAILED: &str = "it ended with an error";
 const OUT_OF_MEMORY: &str = "it ran out of memory";
 
 /// The start of a panic's text, and what to call it.
-const PANICS: [(&str, &str); 15] = [
+const PANICS: &[(&str, &str)] = &[
+    ("java.lang.ArithmeticException: / by zero", "division by zero"),
+    ("java.lang.ArrayIndexOutOfBoundsException", "index out of bounds"),
+    ("java.lang.IndexOutOfBoundsException", "index out of bounds"),
     ("ZeroDivisionError", "division by zero"),
     ("IndexError", "index out of bounds"),
     ("KeyError", "missing key"),
@@ -59,8 +63,9 @@ impl Cause {
     }
 
     fn of_panic(panic: Panic) -> Self {
+        let name = panic.message.split([':', '\n']).next().unwrap_or_default();
         let is_exception =
-            panic.message.split([':', '\n']).next().is_some_and(|name| name.ends_with("Error") && !name.contains(' '));
+            !name.contains(' ') && ["Error", "Exception", "Iteration"].iter().any(|end| name.ends_with(end));
         let known = PANICS.iter().find(|(start, _)| panic.message.starts_with(start)).map(|(_, summary)| *summary);
         let summary = known.unwrap_or(if is_exception { "exception" } else { "panic" });
         Self {
@@ -154,12 +159,22 @@ impl Outcome {
         } else if has_filled_stack || says(&["RecursionError", "StackOverflowError"]) {
             cause.summary = STACK_OVERFLOW.into();
         } else if matches!(run.ending, Ending::Exited(_)) {
-            let known = said.lines().find_map(|line| PANICS.iter().find(|(start, _)| line.starts_with(start)));
-            cause.summary = known.map_or("it ended with an error", |(_, summary)| summary).into();
+            cause.summary = PROGRAM_FAILED.into();
+        }
+        if let Some(message) = uncaught_error(said) {
+            let named = Cause::of_panic(Panic { message: message.chars().take(1000).collect(), line: None });
+            cause.detail = named.detail;
+            if outcome.verdict == Verdict::RuntimeError && cause.summary != STACK_OVERFLOW {
+                cause.summary = named.summary;
+            }
         }
         // Python lists the innermost call last, and the others first.
         let mut lines = said.lines().filter_map(|line| line_named_in(line, file_name));
         cause.line = if says(&["Traceback"]) { lines.next_back() } else { lines.next() };
+        // An exit code adds nothing to a line or a named cause.
+        cause.detail.take_if(|detail| {
+            detail.starts_with("exit code") && (cause.line.is_some() || cause.summary != PROGRAM_FAILED)
+        });
         outcome
     }
 
@@ -169,6 +184,15 @@ impl Outcome {
             .as_ref()
             .map_or_else(|| self.verdict.label().to_lowercase(), |cause| cause.describe(path, with_detail))
     }
+}
+
+/// The text of the exception or panic that ended a program, as Python, Java and Rust print it.
+fn uncaught_error(said: &str) -> Option<&str> {
+    if let Some((_, traceback)) = said.rsplit_once("Traceback (most recent call last):\n") {
+        return traceback.lines().find(|line| !line.starts_with(' '));
+    }
+    let thrown = said.lines().find_map(|line| Some(line.strip_prefix("Exception in thread \"")?.split_once("\" ")?.1));
+    thrown.or_else(|| said.split_once(" panicked at ")?.1.lines().nth(1))
 }
 
 fn past_limit(exceeded: Exceeded, limits: &Limits) -> (Verdict, String) {

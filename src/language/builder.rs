@@ -8,7 +8,7 @@ use super::installation::Installation;
 use super::registry::{Language, Languages, RUST};
 use super::{BuildRequest, Built, CompileError, Error, rust};
 use crate::disk::cache::{Cache, Key};
-use crate::model::interface::Source;
+use crate::model::interface::{Part, Source};
 use crate::sandbox::{Cancel, Isolation};
 
 pub struct Builder {
@@ -71,6 +71,10 @@ impl Builder {
                 "error: {} is {}, but a problem with a signature takes Rust or Python",
                 request.source.path, language.name
             );
+            return Ok(Err(CompileError { message, marks: Vec::new() }));
+        }
+        if !is_streams && request.part != Part::Solution {
+            let message = "error: the helpers of a problem with a signature are written in Rust".into();
             return Ok(Err(CompileError { message, marks: Vec::new() }));
         }
         let installation = self.installation(language)?;

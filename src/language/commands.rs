@@ -14,7 +14,7 @@ use super::registry::{Language, PYTHON};
 use super::tools::{self, BINARY_MIB};
 use super::{BuildRequest, Built, CompileError, Error, frame_inputs, python, words};
 use crate::disk::cache::{Cache, Key};
-use crate::model::interface::Part;
+use crate::model::interface::{Part, Source};
 use crate::model::limits::MIB;
 use crate::model::report::Mark;
 use crate::model::wire::Reader;
@@ -43,10 +43,21 @@ type Files = Vec<(String, String)>;
 
 impl Commands<'_> {
     pub fn build(&self, cancel: &Cancel) -> Result<Built, Error> {
-        let (request, is_forked) = (self.request, is_forked(self.language, self.request));
+        match self.attempt(cancel)? {
+            Ok(program) => Ok(Ok(program)),
+            Err(failure) => self.explain(&failure, cancel).map(Err),
+        }
+    }
+
+    /// What the file is called while it is built and run.
+    fn file_name(&self) -> String {
         let name = self.language.source.clone().unwrap_or_else(|| format!("solution.{}", self.language.extensions[0]));
-        let name = name.replace("{class}", &words::java_classes(&request.source.text).0);
-        let mut files = vec![(name, request.source.text.clone())];
+        name.replace("{class}", &words::java_classes(&self.request.source.text).0)
+    }
+
+    fn attempt(&self, cancel: &Cancel) -> Result<Result<Program, Run>, Error> {
+        let (request, is_forked) = (self.request, is_forked(self.language, self.request));
+        let mut files = vec![(self.file_name(), request.source.text.clone())];
         files.extend(
             request
                 .siblings
@@ -56,6 +67,9 @@ impl Commands<'_> {
         files.extend(is_forked.then(|| python::driver_files(request.interface)).into_iter().flatten());
         let (build, run) = if is_forked {
             python::commands(&self.language.run[0])
+        } else if self.language.build.is_empty() {
+            // An interpreter that cannot start in the sandbox must not pass for a program that fails.
+            (self.language.version.clone(), self.language.run.clone())
         } else {
             (self.language.build.clone(), self.language.run.clone())
         };
@@ -71,7 +85,7 @@ impl Commands<'_> {
             Some(packed) => unpack(&packed, folder.path()).map_err(|error| self.cache.error(error))?,
             None => {
                 if let Some(failure) = self.compile(&build, &files, folder.path(), cancel)? {
-                    return self.explain(&failure, &files[0].0, cancel).map(Err);
+                    return Ok(Err(failure));
                 }
                 self.cache.put(key, &pack(folder.path()).map_err(|error| self.cache.error(error))?)?;
             }
@@ -129,9 +143,25 @@ impl Commands<'_> {
         Ok(Some(run).filter(|run| run.ending != Ending::Exited(0)))
     }
 
-    /// A failed build is the file's fault only if it points at the file, or if the language's own starter still builds.
-    fn explain(&self, failure: &Run, name: &str, cancel: &Cancel) -> Result<CompileError, Error> {
-        let (output, source) = (failure.printed.text(), self.request.source);
+    /// A compiler that lacks its headers points at the file too, so a failure counts only if the starter builds.
+    fn check_toolchain(&self, output: &str, cancel: &Cancel) -> Result<(), Error> {
+        let has_no_build = self.language.build.is_empty() && !is_forked(self.language, self.request);
+        if tools::is_disk_full(output) || has_no_build {
+            return Err(tools::cannot_work(output, self.cache));
+        }
+        let source = Source { path: String::new(), text: self.language.starter(self.request.interface) };
+        if source.text.is_empty() {
+            return Ok(());
+        }
+        let limits = self.request.limits.generous();
+        let request = BuildRequest { source: &source, siblings: &[], limits, ..*self.request };
+        let control = Commands { request: &request, host: self.host.clone(), ..*self }.attempt(cancel)?;
+        control.map(drop).map_err(|failure| tools::cannot_work(&failure.printed.text(), self.cache))
+    }
+
+    fn explain(&self, failure: &Run, cancel: &Cancel) -> Result<CompileError, Error> {
+        let (output, source, name) = (failure.printed.text(), self.request.source, &self.file_name());
+        self.check_toolchain(&output, cancel)?;
         let marks: Vec<_> = output
             .lines()
             .filter(|line| line.contains(name))
@@ -140,18 +170,6 @@ impl Commands<'_> {
             })
             .collect();
         let limit = tools::limit_passed(failure, self.request.limits);
-        if limit.is_none() && marks.is_empty() {
-            let starter = self.language.starter(self.request.interface);
-            let control = vec![(name.replace(&words::java_classes(&source.text).0, "Main"), starter)];
-            let builds = || {
-                Ok::<_, Error>(
-                    self.compile(&self.language.build, &control, self.cache.scratch()?.path(), cancel)?.is_none(),
-                )
-            };
-            if tools::is_disk_full(&output) || !control[0].1.is_empty() && !builds()? {
-                return Err(tools::cannot_work(&output, self.cache));
-            }
-        }
         let lines: Vec<_> = output
             .lines()
             .take(MAX_MESSAGE_LINES)

@@ -13,7 +13,7 @@ mod words;
 
 pub use builder::Builder;
 pub use program::Program;
-pub use registry::{Language, Languages, RUST};
+pub use registry::{FILE as LANGUAGES_FILE, Language, Languages, RUST};
 pub use reply::{Panic, Reply, frame_inputs, parse_replies};
 pub use rust::{editor_project, mutants, starter as rust_starter};
 

@@ -13,7 +13,7 @@ use crate::model::interface::{Clues, Interface, Lexeme, Source};
 use crate::model::limits::MIB;
 use crate::model::names;
 
-const FILE: &str = "languages.toml";
+pub const FILE: &str = "languages.toml";
 pub const RUST: &str = "rust";
 pub const PYTHON: &str = "python";
 

@@ -6,6 +6,7 @@ use std::io::{BufRead, Cursor};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use crate::disk::cache::Key;
 use crate::disk::is_litter;
@@ -109,6 +110,17 @@ impl Files {
             .keys()
             .chain(self.blobs.keys())
             .filter(|name| name.strip_prefix(&prefix).is_some_and(|own| !own.contains('/')));
+        on_disk.chain(known.cloned()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The names of the files in a folder and in those below it, in order.
+    pub fn list_below(&self, folder: &str) -> Vec<String> {
+        let on_disk = self.folder.iter().flat_map(|own| {
+            let walk = WalkDir::new(own.join(folder)).follow_links(true).into_iter();
+            let entries = walk.filter_entry(|entry| !is_litter(entry.file_name())).flatten();
+            entries.filter_map(move |entry| Some(entry.path().strip_prefix(own).ok()?.to_str()?.to_owned()))
+        });
+        let known = self.texts.keys().chain(self.blobs.keys()).filter(|name| Path::new(name).starts_with(folder));
         on_disk.chain(known.cloned()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 

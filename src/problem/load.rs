@@ -4,10 +4,12 @@ use toml::de::DeTable;
 
 use super::document::{Faults, Table};
 use super::tests_table::TestReader;
-use super::{DIFFICULTIES, Files, MANIFEST, Mistake, Problem, ProblemError, keys, rules, shape, stream_tests};
+use super::{
+    DIFFICULTIES, Files, MANIFEST, Mistake, Problem, ProblemError, WrittenTest, keys, rules, shape, stream_tests,
+};
 use crate::model::constraints::Constraints;
 use crate::model::interface::{Comparison, Interface, RustOptions, Source};
-use crate::model::limits::Limits;
+use crate::model::limits::{Limits, MIB};
 use crate::model::names;
 use crate::model::score::{Group, MAX_GROUPS};
 use crate::model::signature::Signature;
@@ -15,7 +17,7 @@ use crate::model::stream::Stream;
 use crate::model::verdict::Verdict;
 
 /// A file such as `reference.md` is a note, not a program.
-const NOT_CODE: [&str; 8] = ["md", "txt", "pdf", "h", "png", "bak", "orig", "class"];
+const NOT_CODE: &[&str] = &["md", "txt", "pdf", "h", "hpp", "o", "exe", "out", "png", "bak", "orig", "class"];
 const MAX_TESTS: usize = 5000;
 const MAX_FAULTS_SHOWN: usize = 30;
 
@@ -219,6 +221,19 @@ fn check_whole(problem: &Problem, root: &Table, faults: &mut Faults) {
     }
     if let Some(test) = problem.tests.iter().find(|test| test.output.is_none() && problem.reference.is_none()) {
         faults.add(None, format!("`{}` has no .ans file, and there is no reference", test.name), "add one of them");
+    }
+    // Every right program would pass the limit.
+    let is_too_long = |test: &&WrittenTest| {
+        let length = test.output.as_ref().map_or(0, |answer| problem.files.length(&Stream::of(answer)));
+        length > problem.limits.output_mib * MIB
+    };
+    let is_compared = problem.signature().is_streams() && problem.checker.is_none();
+    if let Some(test) = problem.tests.iter().filter(|_| is_compared).find(is_too_long) {
+        let message = format!(
+            "the answer to `{}` is longer than the output limit of {} MiB",
+            test.name, problem.limits.output_mib
+        );
+        faults.add(root.span_of("limits"), message, "raise `output_mib` under [limits]");
     }
     if problem.examples().next().is_none() {
         faults.add(root.span_of("examples"), "there is no example", "add one with an `input` and an `output`");

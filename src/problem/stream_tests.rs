@@ -82,11 +82,11 @@ impl TestReader<'_> {
         &mut self,
         folder: &str,
         hidden: bool,
-        is_optional: bool,
+        is_usual: bool,
     ) -> Result<Vec<(String, Stream, Option<Stream>)>, String> {
-        let names = self.files.list(folder);
+        let names = if is_usual { self.files.list_below(folder) } else { self.files.list(folder) };
         let stems: Vec<_> = names.iter().filter_map(|name| name.strip_suffix(".in")).collect();
-        if stems.is_empty() && !is_optional {
+        if stems.is_empty() && !is_usual {
             return Err(format!("there is no .in file in `{folder}`"));
         }
         let read = |stem: &str| {

@@ -27,7 +27,11 @@ pub fn text(style: Style, text: &str) -> Vec<String> {
 
 /// `-` marks a line that was expected, and `+` one that came instead. Spaces at a line's end show as `·`.
 pub fn diff(style: Style, expected: &str, actual: &str) -> Vec<String> {
-    let diff = TextDiff::configure().timeout(Duration::from_millis(100)).diff_lines(expected, actual);
+    // A missing last newline is worth showing only if nothing else differs.
+    let is_all = expected.trim_end_matches('\n') == actual.trim_end_matches('\n');
+    let [expected, actual] = [expected, actual]
+        .map(|text| if is_all || text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n") });
+    let diff = TextDiff::configure().timeout(Duration::from_millis(100)).diff_lines(&expected, &actual);
     let mut lines = vec![style.paint(Tone::Faint, "- expected   + actual")];
     for (index, hunk) in diff.grouped_ops(2).iter().enumerate() {
         lines.extend((index > 0).then(|| style.paint(Tone::Faint, "…")));

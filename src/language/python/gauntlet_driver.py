@@ -16,6 +16,7 @@ import struct
 import sys
 import traceback
 import warnings
+from collections import deque
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -23,11 +24,11 @@ from gauntlet_entry import SOURCE, Entry, Unusable, find
 from gauntlet_wire import ListNode, Reader, TreeNode, WrongType, write
 
 RETURNED, PANICKED, WRONG_TYPE = 1, 2, 3
-BYTES_PER_FRAME = 640
+BYTES_PER_FRAME = 480
 UNIT = ["tuple", []]
 # Files from practice sites use these without importing them.
 MODULES = ["bisect", "collections", "functools", "heapq", "itertools", "math", "operator", "re", "string", "sys"]
-OPENED = ["bisect", "collections", "functools", "heapq", "itertools", "typing"]
+OPENED = ["typing", "bisect", "collections", "functools", "heapq", "itertools"]
 FROM_MATH = ["ceil", "comb", "floor", "gcd", "inf", "isqrt", "log2", "sqrt"]
 
 
@@ -39,6 +40,19 @@ def supplied_names() -> dict[str, Any]:
     names.update({name: importlib.import_module(name) for name in MODULES})
     names.update({name: getattr(names["math"], name) for name in FROM_MATH})
     return names
+
+
+def allow_recursion(stack_bytes: int) -> None:
+    limit = stack_bytes // BYTES_PER_FRAME
+    sys.setrecursionlimit(limit)
+    if sys.version_info[:2] in ((3, 12), (3, 13)):
+        # These two stop a recursion through C, as with functools.cache, within a few thousand calls, and offer no
+        # setting. The count of such calls left follows the limit in their PyThreadState.
+        ctypes.pythonapi.PyThreadState_Get.restype = ctypes.POINTER(ctypes.c_int * 16)
+        state = ctypes.pythonapi.PyThreadState_Get().contents
+        at = 8 if sys.version_info[:2] == (3, 12) else 12
+        if state[at] == limit:
+            state[at + 1] = limit * 3 // 2
 
 
 def call(function: Any, shape: Any, reader: Reader, out: bytearray) -> None:
@@ -78,9 +92,9 @@ def failure(error: BaseException) -> tuple[int, bytes]:
     if isinstance(error, WrongType):
         return WRONG_TYPE, f"the answer{error.place} {error.problem}".encode(errors="replace")
     frames = traceback.walk_tb(error.__traceback__)
-    own = [(frame.f_code.co_name, line) for frame, line in frames if frame.f_code.co_filename == SOURCE]
+    own = list(deque(((at.f_code.co_name, line) for at, line in frames if at.f_code.co_filename == SOURCE), 5))
     message = traceback.format_exception_only(type(error), error)[-1].strip()[:500]
-    callers = "".join(f"\n  called from line {line}, in {name}" for name, line in reversed(own[-5:-1]))
+    callers = "".join(f"\n  called from line {line}, in {name}" for name, line in reversed(own[:-1]))
     return PANICKED, struct.pack("<I", own[-1][1] if own else 0) + (message + callers).encode(errors="replace")
 
 
@@ -131,7 +145,7 @@ def main() -> None:
     module = ModuleType("solution" if entry else "__main__")
     vars(module).update(supplied_names() if entry else {"__file__": SOURCE})
     launcher = ctypes.PyDLL(sys.argv[2])
-    sys.setrecursionlimit(int(sys.argv[3]) // BYTES_PER_FRAME)
+    allow_recursion(int(sys.argv[3]))
     if entry:
         # A crash or a kill should lose no finished line.
         sys.stdout = open(1, "w", buffering=1, errors="backslashreplace", closefd=False)

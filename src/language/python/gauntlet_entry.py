@@ -32,6 +32,12 @@ def definition(body: list[ast.stmt], name: str) -> ast.FunctionDef | None:
     return next(iter(exact + alike), None)
 
 
+def is_assigned(body: list[ast.stmt], name: str) -> bool:
+    """As in `solve = lambda n: n`, whose parameters only a call can check."""
+    targets = [target for node in body if isinstance(node, ast.Assign) for target in node.targets]
+    return any(isinstance(target, ast.Name) and target.id == name for target in targets)
+
+
 def check_arguments(node: ast.FunctionDef, given: int, is_method: bool) -> None:
     is_static = any(isinstance(mark, ast.Name) and mark.id == "staticmethod" for mark in node.decorator_list)
     given += is_method and not is_static
@@ -55,8 +61,11 @@ def find(module: ast.Module, signature: Any) -> Entry:
     names = []
     for index, function in enumerate(functions):
         name = "__init__" if wanted and index == 0 else function["name"]
-        node = definition(owner.body if owner else module.body, name)
-        if node:
+        body = owner.body if owner else module.body
+        node = definition(body, name)
+        if is_assigned(body, name):
+            node = None
+        elif node:
             check_arguments(node, len(function["params"]), owner is not None)
         elif not (owner and owner.bases) and not (name == "__init__" and owner and owner.decorator_list):
             if name != "__init__" or function["params"]:

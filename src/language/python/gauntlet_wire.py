@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections import deque
+from numbers import Integral
 from typing import Any
 
 MAX_NODES = 2_000_000
@@ -95,6 +96,8 @@ class Reader:
 
 def write(value: Any, ty: Any, out: bytearray) -> None:
     kind = ty[0]
+    if not isinstance(value, (int, float, str, list)) and isinstance(value, Integral):
+        value = int(value)  # Such as NumPy's.
     is_number = isinstance(value, (int, float)) and not isinstance(value, bool)
     if kind == "int" and is_number and isinstance(value, int):
         try:
