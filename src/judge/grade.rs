@@ -82,28 +82,60 @@ pub fn run_tests(
     cancel: &Cancel,
     on_outcome: &mut OnOutcome,
 ) -> Result<(), Fault> {
-    let lanes_cancel = &cancel.part(None);
-    let lane = || {
-        let mut lane = Lane::new(judge, problem, program, lanes_cancel);
-        move |index: usize| {
-            lane.as_mut().map_err(|fault| fault.clone())?.test(&cases[index].input, &cases[index].expected)
+    let mut skipping = Skipping { problem, time_outs: 0, failed_groups: vec![false; problem.groups.len()] };
+    let (mut next, mut flow) = (0, Ok(ControlFlow::Continue(())));
+    while next < cases.len() && matches!(flow, Ok(ControlFlow::Continue(()))) {
+        let rest = &cases[next..];
+        if skipping.covers(&rest[0]) {
+            (next, flow) = (next + 1, on_outcome(&rest[0], Outcome::blank(Verdict::Skipped, None)));
+            continue;
         }
-    };
-    let (mut time_outs, mut done, mut flow) = (0, 0, Ok(ControlFlow::Continue(())));
-    parallel::in_order(judge.settings.lanes, cases.len(), lane, |index, outcome: Result<Outcome, Fault>| {
-        done = index + 1;
-        time_outs += usize::from(outcome.as_ref().is_ok_and(|outcome| outcome.verdict == Verdict::TimeLimit));
-        flow = outcome.and_then(|outcome| on_outcome(&cases[index], outcome));
-        if matches!(flow, Ok(ControlFlow::Continue(()))) && time_outs < TIME_OUTS_BEFORE_SKIPPING {
-            return ControlFlow::Continue(());
-        }
-        lanes_cancel.cancel();
-        ControlFlow::Break(())
-    });
-    if flow?.is_continue() {
-        cases[done..].iter().try_for_each(|case| on_outcome(case, Outcome::blank(Verdict::Skipped, None)).map(drop))?;
+        let lanes_cancel = &cancel.part(None);
+        let lane = || {
+            let mut lane = Lane::new(judge, problem, program, lanes_cancel);
+            move |index: usize| {
+                lane.as_mut().map_err(|fault| fault.clone())?.test(&rest[index].input, &rest[index].expected)
+            }
+        };
+        parallel::in_order(judge.settings.lanes, rest.len(), lane, |index, outcome: Result<Outcome, Fault>| {
+            next += 1;
+            flow = outcome.and_then(|outcome| {
+                skipping.count(&rest[index], outcome.verdict);
+                on_outcome(&rest[index], outcome)
+            });
+            let skips_next = rest.get(index + 1).is_some_and(|case| skipping.covers(case));
+            if matches!(flow, Ok(ControlFlow::Continue(()))) && !skips_next {
+                return ControlFlow::Continue(());
+            }
+            lanes_cancel.cancel();
+            ControlFlow::Break(())
+        });
     }
-    Ok(())
+    flow.map(drop)
+}
+
+/// Spares the wait for a solution that keeps running out of time.
+struct Skipping<'a> {
+    problem: &'a Problem,
+    time_outs: usize,
+    failed_groups: Vec<bool>,
+}
+
+impl Skipping<'_> {
+    fn count(&mut self, case: &Case, verdict: Verdict) {
+        self.time_outs += usize::from(verdict == Verdict::TimeLimit);
+        self.failed_groups[case.group] |= verdict != Verdict::Accepted;
+    }
+
+    /// A stdin/stdout problem must score as its package does, so only what can earn nothing is skipped there.
+    fn covers(&self, case: &Case) -> bool {
+        if self.problem.signature().is_streams() {
+            return self.time_outs > 0
+                && self.problem.groups[case.group].all_or_nothing
+                && self.failed_groups[case.group];
+        }
+        self.time_outs >= TIME_OUTS_BEFORE_SKIPPING
+    }
 }
 
 /// A panic inside the standard library, such as an overflow in `sum()`, does not know the student's line.

@@ -1,5 +1,7 @@
 //! Each way of scoring gives what the package format defines, or is refused.
 
+use gauntlet_judge::Verdict::{Accepted, Skipped, TimeLimit};
+
 use super::{Package, failing, judge};
 use crate::support::assert_has;
 
@@ -81,6 +83,19 @@ fn requirements_carry_through_groups() {
         ("secret/c", "{max_score: 50, require_pass: [secret/b]}"),
     ]);
     assert_scores(&package, 100, &[("sample", 0.0), ("secret/a/2", 0.0), ("secret/b/1", 20.0), ("secret/c", 50.0)]);
+}
+
+#[test]
+fn time_outs_cost_no_other_subtask() {
+    let package = modern(&[("secret/b", "{max_score: 30, score_aggregation: sum}")]).with(
+        "problem.yaml",
+        &format!("{}type: scoring\nlimits: {{time_limit: 0.1, time_resolution: 0.1}}", super::MODERN),
+    );
+    let spinning = failing(&["sample", "secret/a", "secret/b/1"]).replace("\"no\"", "loop {}");
+    let result = judge(&package.imported().0, &spinning);
+    let verdicts: Vec<_> = result.tests.iter().map(|test| test.verdict).collect();
+    assert_eq!(verdicts, [TimeLimit, TimeLimit, Skipped, TimeLimit, Accepted, Accepted]);
+    assert_eq!(result.score, Some(65.0));
 }
 
 #[test]
