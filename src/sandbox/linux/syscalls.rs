@@ -102,7 +102,10 @@ const EVERY_PROGRAM: &[(c_long, &[Test])] = &[
 
 pub fn for_library() -> io::Result<BpfProgram> {
     let own_file: (c_long, &[Test]) = (SYS_newfstatat, &[(3, WHOLE, AT_EMPTY_PATH as u32)]);
-    compile(BASIC, &[EVERY_TEST, &[own_file]].concat())
+    // Reading an argument first stops the kernel from trying the filter on every call's number as it is installed,
+    // which takes longer than a small test.
+    let read_argument = seccompiler::sock_filter { code: (BPF_LD | BPF_W | BPF_ABS) as u16, jt: 0, jf: 0, k: 16 };
+    Ok([vec![read_argument], compile(BASIC, &[EVERY_TEST, &[own_file]].concat())?].concat())
 }
 
 pub fn for_program() -> io::Result<BpfProgram> {
