@@ -16,6 +16,7 @@ mod interruption;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod kinds;
+mod languages;
 mod layering;
 mod library;
 mod limits;
