@@ -61,6 +61,6 @@ fn input_is_for_the_problem_that_was_worked_on_last() {
 fn input_that_is_unreadable_or_out_of_bounds_is_not_run() {
     let workspace = workspace();
     let refusal = |input| workspace.run(&["test", "--input", input]).exits(2).stderr;
-    assert_has(&refusal("xs = [5,"), &["cannot read the input", "--input 'xs = [1], k = 1'"]);
+    assert_has(&refusal("xs = [5,"), &["cannot read the input", "like this: xs = [1], k = 1"]);
     assert_has(&refusal("xs = [5], k = 10"), &["not valid for scale", "10"]);
 }

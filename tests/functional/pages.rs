@@ -139,7 +139,10 @@ fn a_terminal_gets_colour_unless_told_otherwise() {
 #[test]
 #[cfg(target_os = "linux")]
 fn doctor() {
-    let text = Workspace::new().run(&["doctor"]).exits(0).stdout;
+    let whole = Workspace::new().run(&["doctor"]).exits(0).stdout;
+    // Which other languages are installed differs from machine to machine.
+    let (text, others) = whole.split_once("\nOther languages").unwrap();
+    assert_has(others, &[" python ", " c ", " cpp ", " java "]);
     insta::with_settings!({ filters => vec![(r"rustc .*", "[rustc]"), (r"version \d+", "version [n]")] }, {
         insta::assert_snapshot!(text);
     });
