@@ -44,8 +44,9 @@ mod with_cluster {
     use crate::cli::{Context, Exit};
     use crate::cluster::dispatch::Dispatch;
     use crate::cluster::{self, Address};
-    use crate::judge::{Fault, Judge};
+    use crate::judge::{Fault, Settings};
     use crate::model::report::SubmissionResult;
+    use crate::sandbox::Isolation;
 
     impl Arguments {
         fn address(&self) -> anyhow::Result<Address> {
@@ -77,20 +78,19 @@ mod with_cluster {
         let jobs: Vec<_> = handed.iter().map(|handed| handed.assignment.job(grader.options())).collect();
         let sound: Vec<_> = jobs.iter().flatten().cloned().collect();
         let bar = context.console.progress("Grading", sound.len());
+        let isolation = if context.shared.no_sandbox { Isolation::LimitsOnly } else { Isolation::Full };
         let dispatch = Dispatch {
             address: &arguments.address()?,
-            judge: &Judge::new(grader.settings),
+            settings: Settings { isolation, ..grader.settings },
             search: grader.search(),
-            fresh: grader.settings.fresh,
             patience: Duration::from_secs(wait),
             warn: &|message| bar.suspend(|| context.console.warn(message)),
             on_graded: &|| bar.inc(1),
         };
-        let mut outcomes = dispatch.grade(&sound).map_err(|error| Fault::Machine(error.to_string()))?.into_iter();
+        let mut results = dispatch.grade(&sound).map_err(|error| Fault::Machine(error.to_string()))?.into_iter();
         let result = |(handed, job): (&Handed, Result<_, crate::problem::ProblemError>)| {
-            let outcome = job
-                .map_err(|error| error.to_string())
-                .and_then(|_| outcomes.next().unwrap_or(Err("no result came".into())));
+            let outcome =
+                job.map_err(|error| error.to_string()).and_then(|_| results.next().ok_or("no result came".into()));
             outcome.unwrap_or_else(|fault| handed.assignment.fault(fault))
         };
         Ok(handed.iter().zip(jobs).map(result).collect())

@@ -26,19 +26,21 @@ pub struct Address {
 impl Address {
     /// The servers without what stands before `@`, and that.
     fn split(&self) -> (Vec<String>, Option<&str>) {
-        let (scheme, rest) = self.urls.split_once("://").unwrap_or(("nats", &self.urls));
-        let Some((before, hosts)) = rest.rsplit_once('@') else {
-            return (self.urls.split(',').map(|url| url.trim().into()).collect(), None);
-        };
-        // Of several URLs that each have credentials, the first has them for all.
-        let urls = self.urls.split(',').filter(|url| url.contains("://") && url.contains('@')).count();
-        let host = |url: &str| {
-            format!("{scheme}://{}", url.rsplit(['@', '/']).find(|part| !part.is_empty()).unwrap_or_default().trim())
-        };
-        match urls {
-            0 | 1 => (hosts.split(',').map(host).collect(), Some(before)),
-            _ => (self.urls.split(',').map(host).collect(), before.split('@').next()),
+        let (mut servers, mut login, mut rest) = (Vec::new(), None, self.urls.as_str());
+        while !rest.is_empty() {
+            // A password may hold a comma, so only one before a scheme surely ends a URL.
+            let end = rest.match_indices(',').map(|(at, _)| at).find(|at| scheme_of(&rest[at + 1..]).is_some());
+            let url = rest[..end.unwrap_or(rest.len())].trim();
+            rest = end.map_or("", |end| &rest[end + 1..]);
+            let scheme = scheme_of(url).unwrap_or_default();
+            let (before, hosts) = url[scheme.len()..].rsplit_once('@').unzip();
+            // The first credentials stand for all.
+            login = login.or(before);
+            servers.extend(
+                hosts.unwrap_or(&url[scheme.len()..]).split(',').map(|host| format!("{scheme}{}", host.trim())),
+            );
         }
+        (servers, login)
     }
 
     pub fn shown(&self) -> String {
@@ -76,6 +78,12 @@ impl Address {
         }
         Ok(options)
     }
+}
+
+fn scheme_of(url: &str) -> Option<&str> {
+    let url = url.trim_start();
+    let (name, _) = url.split_once("://")?;
+    name.bytes().all(|byte| byte.is_ascii_alphabetic()).then(|| &url[..name.len() + 3])
 }
 
 /// The client reconnects by itself after the server restarts.
@@ -154,6 +162,8 @@ mod tests {
         for (urls, shown, login) in [
             ("nats://u:p@ss,/w@localhost:1", "nats://localhost:1", Some("u:p@ss,/w")),
             ("tls://token@localhost:1,tls://token@localhost:2", "tls://localhost:1,tls://localhost:2", Some("token")),
+            ("nats://localhost:1,tls://u:p@localhost:2", "nats://localhost:1,tls://localhost:2", Some("u:p")),
+            ("u:p://w@localhost:1", "localhost:1", Some("u:p://w")),
             ("localhost:1, localhost:2", "localhost:1,localhost:2", None),
         ] {
             let address =

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
+use super::abilities::Abilities;
 use super::connection::{Address, Queue, last_message, runtime};
 use super::objects::digest;
-use super::protocol::{Abilities, JOBS, Order, Outcome, RESULTS, ROLL_CALL, VERSION, from_json, to_json};
+use super::protocol::{JOBS, Order, Outcome, RESULTS, ROLL_CALL, from_json, is_verdict, to_json};
 use super::{Log, QueueError, failed};
-use crate::judge::{Job, Judge, Search};
-use crate::language::RUST;
+use crate::judge::{Fault, Job, Judge, Search, Settings};
 use crate::model::report::SubmissionResult;
 
 /// How often the queue is checked for what a restart or an expiry has lost, and for workers.
@@ -20,10 +20,9 @@ const AT_ONCE: usize = 32;
 
 pub struct Dispatch<'a> {
     pub address: &'a Address,
-    /// Never runs a job. It says which toolchains the results must come from.
-    pub judge: &'a Judge,
+    /// Workers must judge as these would.
+    pub settings: Settings,
     pub search: Search,
-    pub fresh: bool,
     /// How long to wait while no worker can take the jobs.
     pub patience: Duration,
     pub warn: Log<'a>,
@@ -32,7 +31,7 @@ pub struct Dispatch<'a> {
 
 struct Pending<'a> {
     job: &'a Job,
-    language: &'a str,
+    needs: Abilities,
     subject: String,
     order: Vec<u8>,
     /// The jobs that this order stands for.
@@ -42,7 +41,6 @@ struct Pending<'a> {
 struct Collector<'a> {
     dispatch: &'a Dispatch<'a>,
     queue: Queue,
-    own: Abilities,
     /// By id.
     pending: BTreeMap<String, Pending<'a>>,
     outcomes: Vec<Option<Outcome>>,
@@ -50,26 +48,32 @@ struct Collector<'a> {
 }
 
 impl Dispatch<'_> {
-    /// A result for each job, in order; or, for one that no worker could finish, why not.
-    pub fn grade(&self, jobs: &[Job]) -> Result<Vec<Result<SubmissionResult, String>>, QueueError> {
-        let languages = self.judge.languages();
-        let used = jobs.iter().map(|job| languages.of_source(&job.submission.source)).chain([&languages.all()[0]]);
-        let mut own = Abilities { version: VERSION.into(), toolchains: BTreeMap::new() };
-        for language in used {
-            match self.judge.toolchain(language) {
-                Ok(version) => drop(own.toolchains.insert(language.name.clone(), version)),
-                Err(fault) if language.name == RUST => return Err(QueueError(fault.to_string())),
-                Err(_) => {}
-            }
-        }
+    /// A result for each job, in order. One that no worker could finish is a `judge_error`.
+    pub fn grade(&self, jobs: &[Job]) -> Result<Vec<SubmissionResult>, QueueError> {
+        let judge = Judge::new(self.settings);
+        let outcomes = self.outcomes(&judge, jobs)?;
+        let result = |(job, outcome): (&Job, Outcome)| {
+            outcome.unwrap_or_else(|fault| judge.faulted(job, &Fault::Machine(fault)))
+        };
+        Ok(jobs.iter().zip(outcomes).map(result).collect())
+    }
+
+    /// The judge never runs a job. It says which toolchains the results must come from.
+    fn outcomes(&self, judge: &Judge, jobs: &[Job]) -> Result<Vec<Outcome>, QueueError> {
         let (mut outcomes, mut pending) = (vec![None; jobs.len()], BTreeMap::new());
-        let (fresh, mut problems) = (self.fresh.then(|| jiff::Timestamp::now().as_microsecond()), BTreeMap::new());
+        let fresh = self.settings.fresh.then(|| jiff::Timestamp::now().as_microsecond());
+        let mut problems = BTreeMap::new();
         for (place, job) in jobs.iter().enumerate() {
-            let language = languages.of_source(&job.submission.source);
-            if let Err(fault) = self.judge.toolchain(language) {
-                outcomes[place] = Some(Err(fault.to_string()));
-                continue;
-            }
+            let sources = job.problem.programs().chain([&job.submission.source]);
+            let languages = sources.map(|source| judge.languages().of_source(source));
+            let needs = match Abilities::of(judge, self.settings.isolation, languages) {
+                Ok(needs) => needs,
+                Err(fault) => {
+                    outcomes[place] = Some(Err(fault.to_string()));
+                    (self.on_graded)();
+                    continue;
+                }
+            };
             let problem =
                 problems.entry(job.problem.digest.hex()).or_insert_with(|| digest(&to_json(&job.problem))).clone();
             let order = to_json(&Order {
@@ -79,18 +83,14 @@ impl Dispatch<'_> {
                 search: self.search,
                 fresh,
             });
-            let pool = own.pool(&language.name);
+            let pool = needs.pool();
             let id = digest(&[pool.as_bytes(), &order].concat());
             let subject = format!("{JOBS}.{pool}.{id}");
-            pending
-                .entry(id)
-                .or_insert(Pending { job, language: &language.name, subject, order, places: Vec::new() })
-                .places
-                .push(place);
+            pending.entry(id).or_insert(Pending { job, needs, subject, order, places: Vec::new() }).places.push(place);
         }
         runtime()?.block_on(async {
             let queue = Queue::connect(self.address).await?;
-            Collector { dispatch: self, queue, own, pending, outcomes, said: BTreeSet::new() }.collect().await
+            Collector { dispatch: self, queue, pending, outcomes, said: BTreeSet::new() }.collect().await
         })
     }
 }
@@ -102,12 +102,14 @@ impl Collector<'_> {
             self.queue.client.subscribe(format!("{RESULTS}.*")).await.map_err(failed("listen for results"))?;
         let inbox = self.queue.client.new_inbox();
         let mut roll = self.queue.client.subscribe(inbox.clone()).await.map_err(failed("listen for workers"))?;
-        let (mut is_first, mut last_hope) = (true, Instant::now());
+        // A busy worker's late answer counts in the next round.
+        let (mut is_first, mut last_hope, mut workers) = (true, Instant::now(), Vec::new());
         while !self.pending.is_empty() {
             let checked = self.check(is_first).await;
             is_first &= checked.is_err();
-            let called = self.queue.client.publish_with_reply(ROLL_CALL, inbox.clone(), Vec::new().into()).await;
-            let (mut workers, began) = (Vec::new(), tokio::time::Instant::now());
+            let needs = to_json(&self.needs());
+            let called = self.queue.client.publish_with_reply(ROLL_CALL, inbox.clone(), needs.into()).await;
+            let began = tokio::time::Instant::now();
             for (until, ends_roll_call) in [(began + ROLL_CALL_TIME, true), (began + CHECK_EVERY, false)] {
                 while !self.pending.is_empty() {
                     tokio::select! {
@@ -124,7 +126,7 @@ impl Collector<'_> {
                 match checked
                     .clone()
                     .and(called.as_ref().map(drop).map_err(failed("reach the queue")))
-                    .and_then(|()| self.review(&workers))
+                    .and_then(|()| self.review(&std::mem::take(&mut workers)))
                 {
                     Ok(()) => last_hope = Instant::now(),
                     Err(trouble) if last_hope.elapsed() >= self.dispatch.patience => {
@@ -136,7 +138,11 @@ impl Collector<'_> {
                 }
             }
         }
-        Ok(self.outcomes.into_iter().flatten().collect())
+        Ok(self.outcomes.into_iter().map(|outcome| outcome.unwrap_or(Err("no result came".into()))).collect())
+    }
+
+    fn needs(&self) -> BTreeSet<&Abilities> {
+        self.pending.values().map(|pending| &pending.needs).collect()
     }
 
     fn say(&mut self, message: String) {
@@ -147,17 +153,11 @@ impl Collector<'_> {
 
     /// Whether some worker can take what is left. Those that decline are named once.
     fn review(&mut self, workers: &[Abilities]) -> Result<(), QueueError> {
-        let languages: BTreeSet<_> = self.pending.values().map(|pending| pending.language).collect();
-        let mut is_served = false;
-        for (worker, language) in
-            workers.iter().flat_map(|worker| languages.iter().map(move |language| (worker, language)))
-        {
-            let (theirs, ours) = (worker.describe(language), self.own.describe(language));
-            is_served |= theirs == ours;
-            if theirs != ours {
-                self.say(format!("a worker with {theirs} declines these jobs, which need {ours}"));
-            }
-        }
+        let needs = self.needs();
+        let objections: Vec<_> =
+            workers.iter().flat_map(|worker| needs.iter().map(|needs| worker.objection(needs))).collect();
+        let is_served = objections.contains(&None);
+        objections.into_iter().flatten().for_each(|objection| self.say(format!("a worker declines jobs: {objection}")));
         let address = self.dispatch.address.shown();
         let none = if workers.is_empty() {
             format!("no worker is at {address}. Start one with `gauntlet worker --queue URL`")
@@ -214,7 +214,7 @@ async fn check_one(
     let subject = format!("{RESULTS}.{id}");
     if let Some(receipt) = last_message(&queue.results, &subject).await? {
         match queue.read_outcome(&receipt).await {
-            Ok(outcome) if outcome.is_ok() || !is_first => return Ok(Some((id.into(), outcome))),
+            Ok(outcome) if is_verdict(&outcome) || !is_first => return Ok(Some((id.into(), outcome))),
             // An earlier run's fault may have been mended since.
             _ => drop(queue.results.purge().filter(subject).await.map_err(failed("clear an old result"))?),
         }

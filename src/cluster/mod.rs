@@ -9,6 +9,7 @@
 //! An order's id is a digest of all that decides its result, and the queue keeps one result for each id.
 //! So doing a job twice is harmless, and a `grade` that starts again finds what was done meanwhile.
 
+mod abilities;
 mod connection;
 pub mod dispatch;
 mod objects;

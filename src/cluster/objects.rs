@@ -1,6 +1,6 @@
 //! Payloads of any size, named by their digest.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::time::Duration;
 
 use async_nats::jetstream::object_store::ObjectMetadata;
@@ -42,7 +42,12 @@ impl Queue {
         loop {
             let read =
                 tokio::time::timeout(STALL, object.read(&mut buffer)).await.map_err(failed("fetch from the queue"))?;
-            let piece = &buffer[..read.map_err(failed("fetch from the queue"))?];
+            let piece = match read {
+                Ok(length) => &buffer[..length],
+                // The client's own checksum has failed.
+                Err(error) if error.kind() == ErrorKind::InvalidData => &[],
+                Err(error) => return Err(failed("fetch from the queue")(error)),
+            };
             if piece.is_empty() {
                 break;
             }

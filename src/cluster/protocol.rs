@@ -1,6 +1,5 @@
 //! The messages between `grade` and workers.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -9,35 +8,13 @@ use super::QueueError;
 use super::connection::Queue;
 use crate::judge::{Options, Search};
 use crate::model::report::SubmissionResult;
+use crate::model::verdict::Verdict;
 
 pub const JOBS: &str = "gauntlet.jobs";
 pub const RESULTS: &str = "gauntlet.results";
-/// Every worker answers a request here with its [`Abilities`].
+/// A request here lists what the waiting jobs need. Every worker answers with what it has.
 pub const ROLL_CALL: &str = "gauntlet.workers";
 pub const LIFE: Duration = Duration::from_secs(24 * 3600);
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// What a machine judges with.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Abilities {
-    pub version: String,
-    /// By language.
-    pub toolchains: BTreeMap<String, String>,
-}
-
-impl Abilities {
-    /// What must be equal for two machines to judge a language alike. Rust builds the launcher of every language.
-    pub fn describe(&self, language: &str) -> String {
-        let toolchain = |name: &str| self.toolchains.get(name).cloned().unwrap_or_else(|| format!("no {name}"));
-        let own = if language == crate::language::RUST { String::new() } else { format!(", {}", toolchain(language)) };
-        format!("gauntlet {}, {}{own}", self.version, toolchain(crate::language::RUST))
-    }
-
-    /// Orders go to a pool, and a worker takes only from the pools that it belongs to.
-    pub fn pool(&self, language: &str) -> String {
-        blake3::hash(format!("{language}: {}", self.describe(language)).as_bytes()).to_hex()[..24].into()
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
@@ -52,6 +29,11 @@ pub struct Order {
 
 /// A result, or why there is none.
 pub type Outcome = Result<SubmissionResult, String>;
+
+/// Whether it says something about the submission, and not only about the grader.
+pub fn is_verdict(outcome: &Outcome) -> bool {
+    outcome.as_ref().is_ok_and(|result| result.verdict != Verdict::JudgeError)
+}
 
 /// An outcome as it is published.
 #[derive(Serialize, Deserialize)]

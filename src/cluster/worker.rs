@@ -1,21 +1,25 @@
 //! A worker: takes orders from the queue, judges them in the sandbox, and stores the results.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::{AckKind, Message};
+use async_nats::{Client, Subscriber};
 use futures_util::StreamExt;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-use super::connection::{Address, Queue, runtime};
-use super::protocol::{Abilities, JOBS, LIFE, Order, Outcome, ROLL_CALL, VERSION, from_json, to_json};
+use super::abilities::Abilities;
+use super::connection::{Address, Queue, last_message, runtime};
+use super::protocol::{JOBS, LIFE, Order, Outcome, RESULTS, ROLL_CALL, from_json, to_json};
 use super::{Log, QueueError, failed};
 use crate::disk::cache::Cache;
 use crate::judge::{Fault, Job, Judge, Settings, Timing, is_near_miss};
 use crate::model::report::SubmissionResult;
+use crate::model::verdict::Verdict;
 use crate::problem::{Files, Problem};
 use crate::submission::Submission;
 
@@ -39,9 +43,12 @@ struct Memory {
 struct Worker<'a> {
     runtime: &'a Runtime,
     queue: Queue,
-    pools: Vec<String>,
+    /// Only ever grows.
+    pools: Arc<Mutex<BTreeSet<String>>>,
     settings: Settings,
     memory: Mutex<(Option<Arc<Memory>>, Instant)>,
+    /// Judges remember faults, and the next run may find one mended. So the memory goes when work runs out.
+    has_faulted: AtomicBool,
     /// Shared by jobs, and held alone for a close time-out's second run.
     machine: RwLock<()>,
     log: Log<'a>,
@@ -50,38 +57,30 @@ struct Worker<'a> {
 /// Works until the process ends. An error means that it could not begin.
 pub fn work(address: &Address, settings: Settings, slots: usize, log: Log) -> Result<(), QueueError> {
     let judge = Judge::new(settings);
-    judge.toolchain(&settings.languages.all()[0]).map_err(|fault| QueueError(fault.to_string()))?;
-    let toolchains = settings
-        .languages
-        .all()
-        .iter()
-        .filter_map(|language| Some((language.name.clone(), judge.toolchain(language).ok()?)));
-    let abilities = Abilities { version: VERSION.into(), toolchains: toolchains.collect() };
+    let installed = settings.languages.all().iter().filter(|language| judge.toolchain(language).is_ok());
+    let of =
+        |languages| Abilities::of(&judge, settings.isolation, languages).map_err(|fault| QueueError(fault.to_string()));
+    let abilities = of(installed.clone().collect())?;
+    // The pools of jobs that mix languages are too many to list, so those are learnt from roll calls.
+    let pools = installed.map(|language| Ok(of(vec![language])?.pool())).collect::<Result<_, QueueError>>()?;
+    let pools = Arc::new(Mutex::new(pools));
     let runtime = runtime()?;
     let queue = runtime.block_on(Queue::connect(address))?;
-    let mut calls = runtime.block_on(queue.client.subscribe(ROLL_CALL)).map_err(failed("listen to the queue"))?;
-    let (client, answer) = (queue.client.clone(), to_json(&abilities));
-    runtime.spawn(async move {
-        while let Some(call) = calls.next().await {
-            if let Some(caller) = call.reply {
-                let _it_calls_again = client.publish(caller, answer.clone().into()).await;
-            }
-        }
-    });
-    let languages: Vec<_> = abilities.toolchains.keys().map(String::as_str).collect();
+    let calls = runtime.block_on(queue.client.subscribe(ROLL_CALL)).map_err(failed("listen to the queue"))?;
+    runtime.spawn(answer_calls(queue.client.clone(), calls, abilities.clone(), Arc::clone(&pools)));
     log(&format!(
         "ready at {}: {} at once, in {}",
         address.shown(),
         crate::model::names::count(slots, "job"),
-        languages.join(", ")
+        abilities.languages().join(", ")
     ));
-    let pools = languages.iter().map(|language| abilities.pool(language)).collect();
     let worker = Worker {
         runtime: &runtime,
         queue,
         pools,
         settings,
         memory: Mutex::new((None, Instant::now())),
+        has_faulted: AtomicBool::new(false),
         machine: RwLock::default(),
         log,
     };
@@ -89,7 +88,22 @@ pub fn work(address: &Address, settings: Settings, slots: usize, log: Log) -> Re
     Ok(())
 }
 
+async fn answer_calls(client: Client, mut calls: Subscriber, own: Abilities, pools: Arc<Mutex<BTreeSet<String>>>) {
+    while let Some(call) = calls.next().await {
+        let wanted: Vec<Abilities> = from_json(&call.payload).unwrap_or_default();
+        let met = wanted.iter().filter(|needs| own.objection(needs).is_none());
+        pools.lock().unwrap_or_else(PoisonError::into_inner).extend(met.map(Abilities::pool));
+        if let Some(caller) = call.reply {
+            let _it_calls_again = client.publish(caller, to_json(&own).into()).await;
+        }
+    }
+}
+
 impl Worker<'_> {
+    fn pools(&self) -> BTreeSet<String> {
+        self.pools.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     fn run_slot(&self) {
         let mut last_trouble = String::new();
         loop {
@@ -106,6 +120,9 @@ impl Worker<'_> {
         let mut consumers = self.runtime.block_on(self.consumers())?;
         last_trouble.clear();
         loop {
+            if consumers.len() < self.pools().len() {
+                consumers = self.runtime.block_on(self.consumers())?;
+            }
             let mut found = None;
             // The pool that had work last is asked first.
             for _ in 0..consumers.len() {
@@ -124,7 +141,7 @@ impl Worker<'_> {
 
     async fn consumers(&self) -> Result<Vec<PullConsumer>, QueueError> {
         let (queue, mut consumers) = (Queue::open(self.queue.client.clone()).await?, Vec::new());
-        for pool in &self.pools {
+        for pool in &self.pools() {
             let config = pull::Config {
                 durable_name: Some(pool.clone()),
                 filter_subject: format!("{JOBS}.{pool}.*"),
@@ -140,7 +157,7 @@ impl Worker<'_> {
 
     fn idle(&self) {
         let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
-        if memory.1.elapsed() > FORGET_AFTER {
+        if self.has_faulted.swap(false, Ordering::Relaxed) || memory.1.elapsed() > FORGET_AFTER {
             memory.0 = None;
         }
         drop(memory);
@@ -150,6 +167,11 @@ impl Worker<'_> {
     fn fulfil(&self, message: Message) -> Result<(), QueueError> {
         let tries = message.info().map_or(1, |info| info.delivered);
         let id = message.subject.rsplit('.').next().unwrap_or_default().to_owned();
+        // The acknowledgement was lost, not the work.
+        if tries > 1 && self.runtime.block_on(last_message(&self.queue.results, &format!("{RESULTS}.{id}")))?.is_some()
+        {
+            return self.runtime.block_on(message.ack()).map_err(failed("acknowledge a job"));
+        }
         let message = Arc::new(message);
         let leased = message.clone();
         let renewal = self.runtime.spawn(async move {
@@ -164,6 +186,7 @@ impl Worker<'_> {
                 "{MAX_TRIES} workers in turn stopped while they judged this file. Grade it locally to see why"
             ))),
         };
+        self.has_faulted.fetch_or(outcome.is_err(), Ordering::Relaxed);
         (self.log)(&outcome.as_ref().map_or_else(
             |fault| format!("failed: {fault}"),
             |result| format!("{}: {}", result.path, result.verdict.key()),
@@ -193,12 +216,13 @@ impl Worker<'_> {
         let prepared = self.memory().and_then(|memory| Ok((self.fetch_job(&memory, &order)?, memory)));
         let (job, memory) = prepared.map_err(|error| Fault::Machine(error.0))?;
         let [crowded, alone] = &memory.judges[usize::from(order.fresh.is_some())];
-        let result = {
+        let first = {
             let _beside_others = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-            crowded.judge_and_explain(&job, order.search)?
+            crowded.judge_and_explain(&job, order.search)
         };
-        if !is_near_miss(&result) {
-            return Ok(result);
+        // As in a local run: the crowd may have slowed the submission, or one of the problem's own programs.
+        if first.as_ref().is_ok_and(|result| result.verdict != Verdict::JudgeError && !is_near_miss(result)) {
+            return first;
         }
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
         alone.judge_and_explain(&job, order.search)
