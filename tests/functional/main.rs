@@ -31,6 +31,8 @@ mod own_input;
 mod page;
 mod pages;
 mod publish;
+#[cfg(feature = "cluster")]
+mod queue;
 mod round_trip;
 mod scoring;
 mod shapes;
