@@ -15,7 +15,7 @@ pub struct Lane<'a> {
 }
 
 enum Way<'a> {
-    Calls(Runner, Box<Referee<'a>>),
+    Calls(Box<Runner>, Box<Referee<'a>>),
     Streams(Box<StreamLane<'a>>),
 }
 
@@ -24,7 +24,7 @@ impl<'a> Lane<'a> {
         let runner = Runner::new(program, problem.limits, cancel)?.with_timing(judge.timing);
         let way = match problem.signature().is_streams() {
             true => Way::Streams(Box::new(StreamLane::new(judge, problem, runner, cancel)?)),
-            false => Way::Calls(runner, Box::new(Referee::new(judge, problem, cancel)?)),
+            false => Way::Calls(Box::new(runner), Box::new(Referee::new(judge, problem, cancel)?)),
         };
         Ok(Self { way, cancel: cancel.clone() })
     }

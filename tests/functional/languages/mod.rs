@@ -37,7 +37,8 @@ fn can_judge(extension: &str) -> bool {
         assert!(std::env::var_os("CI").is_none_or(|set| set.is_empty()), "CI needs {program}");
         // Unlike `eprintln!`, this shows for a test that passes.
         let test = std::thread::current();
-        writeln!(std::io::stderr(), "{}: left out, for lack of {program}", test.name().unwrap_or_default()).unwrap();
+        let note = format!("{}: left out, for lack of {program}\n", test.name().unwrap_or_default());
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
     }
     is_there
 }
