@@ -8,6 +8,8 @@ mod package;
 #[cfg(feature = "web")]
 mod page;
 mod peers;
+#[cfg(feature = "cluster")]
+mod queue;
 mod scale;
 mod search;
 mod similar;
@@ -34,6 +36,8 @@ const SCENARIOS: &[Scenario] = &[
     Scenario { name: "class", run: class::run, only_when_named: false },
     Scenario { name: "similar", run: similar::run, only_when_named: false },
     Scenario { name: "package", run: package::run, only_when_named: false },
+    #[cfg(feature = "cluster")]
+    Scenario { name: "queue", run: queue::run, only_when_named: false },
     Scenario { name: "scale", run: scale::run, only_when_named: true },
 ];
 
