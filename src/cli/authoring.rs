@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::context::Trust;
+use super::context::WhoseCode;
 use super::{Context, Exit};
 use crate::authoring::harden::Hardener;
 use crate::authoring::{self, summary};
@@ -136,7 +136,7 @@ pub fn harden(context: &Context, arguments: &HardenArguments) -> anyhow::Result<
         }
     }
     let judge =
-        Judge::new(context.settings(if submissions.is_empty() { Trust::OwnCode } else { Trust::OthersCode }, 1)?);
+        Judge::new(context.settings(if submissions.is_empty() { WhoseCode::Own } else { WhoseCode::Others }, 1)?);
     let bar = context.console.progress("Hardening", 1);
     let progress = |done: usize, total: usize| {
         bar.update(|state| {

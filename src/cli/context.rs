@@ -21,11 +21,11 @@ pub struct Context {
 
 /// Whose code a command runs.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Trust {
+pub enum WhoseCode {
     /// Workers run it.
-    NoCode,
-    OwnCode,
-    OthersCode,
+    Nobodys,
+    Own,
+    Others,
 }
 
 impl Context {
@@ -62,11 +62,11 @@ impl Context {
     }
 
     /// Says so whenever code will run without the sandbox.
-    pub fn settings(&self, trust: Trust, lanes: usize) -> Result<Settings, workspace::Error> {
+    pub fn settings(&self, whose: WhoseCode, lanes: usize) -> Result<Settings, workspace::Error> {
         let without = match (self.shared.no_sandbox, sandbox::unavailable()) {
-            _ if trust == Trust::NoCode => None,
+            _ if whose == WhoseCode::Nobodys => None,
             (true, _) => Some("--no-sandbox".to_owned()),
-            (false, Some(reason)) if trust == Trust::OthersCode => return Err(workspace::Error::NoSandbox(reason)),
+            (false, Some(reason)) if whose == WhoseCode::Others => return Err(workspace::Error::NoSandbox(reason)),
             (false, reason) => reason,
         };
         if let Some(reason) = &without {
@@ -80,7 +80,7 @@ impl Context {
 
     /// A judge for the user's own code, one file at a time.
     pub fn own_judge(&self) -> Result<Judge, workspace::Error> {
-        self.settings(Trust::OwnCode, self.jobs()).map(Judge::new)
+        self.settings(WhoseCode::Own, self.jobs()).map(Judge::new)
     }
 
     pub fn is_json(&self) -> bool {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::args::Format;
 use super::console::OutputError;
-use super::context::Trust;
+use super::context::WhoseCode;
 use super::{Context, Exit, queue};
 use crate::class::gradebook::Gradebook;
 use crate::class::grading::Grader;
@@ -127,7 +127,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     );
 
     let is_queued = arguments.queue.queue.is_some();
-    let settings = context.settings(if is_queued { Trust::NoCode } else { Trust::OthersCode }, 1)?;
+    let settings = context.settings(if is_queued { WhoseCode::Nobodys } else { WhoseCode::Others }, 1)?;
     let wants_counterexamples = arguments.out.is_some() || matches!(format, Format::Json | Format::Gradescope);
     let grader = Grader { settings, jobs: context.jobs(), reveal: arguments.reveal, wants_counterexamples };
     let results = if is_queued {

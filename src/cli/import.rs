@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::authoring::root_for_new_problem;
-use super::context::Trust;
+use super::context::WhoseCode;
 use super::{Context, Exit};
 use crate::authoring::import::{self, Imported, Request, timing};
 use crate::judge::{Judge, Settings};
@@ -37,7 +37,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     let spinner = context.console.waiting(format!("Importing {}", style::line(&arguments.package.to_string_lossy())));
     let imported = import::import(&request, || {
         // Timed now and one test at a time, so that neither an old result nor a neighbour sets the limit.
-        let settings = spinner.suspend(|| context.settings(Trust::OthersCode, 1))?;
+        let settings = spinner.suspend(|| context.settings(WhoseCode::Others, 1))?;
         anyhow::Ok(Judge::new(Settings { fresh: true, ..settings }))
     })?;
     drop(spinner);

@@ -40,7 +40,7 @@ mod with_cluster {
     use super::Arguments;
     use crate::class::grading::Grader;
     use crate::class::intake::Handed;
-    use crate::cli::context::Trust;
+    use crate::cli::context::WhoseCode;
     use crate::cli::{Context, Exit};
     use crate::cluster::dispatch::Dispatch;
     use crate::cluster::{self, Address};
@@ -61,7 +61,7 @@ mod with_cluster {
     }
 
     pub fn worker(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
-        let (address, settings) = (arguments.address()?, context.settings(Trust::OthersCode, 1)?);
+        let (address, settings) = (arguments.address()?, context.settings(WhoseCode::Others, 1)?);
         cluster::worker::work(&address, settings, context.jobs(), &|line| context.console.log(line))
             .map_err(|error| Fault::Machine(error.to_string()))?;
         Ok(Exit::Done)

@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 use serde_json::json;
 
-use super::context::Trust;
+use super::context::WhoseCode;
 use super::{Context, Exit};
 use crate::web::Server;
 
@@ -23,7 +23,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
             .map_err(|error| anyhow!("cannot listen on port {port}: {error}. Choose another, or pass --port 0"))?,
         None => Server::listen(USUAL_PORT).or_else(|_| Server::listen(0))?,
     };
-    let (console, settings) = (context.console, context.settings(Trust::OwnCode, context.jobs())?);
+    let (console, settings) = (context.console, context.settings(WhoseCode::Own, context.jobs())?);
     let server = Server::new(
         listener,
         workspace.root(),

@@ -17,7 +17,10 @@ use crate::model::stream::Stream;
 use crate::model::verdict::Verdict;
 
 /// A file such as `reference.md` is a note, not a program.
-const NOT_CODE: &[&str] = &["md", "txt", "pdf", "h", "hpp", "o", "exe", "out", "png", "bak", "orig", "class"];
+#[rustfmt::skip]
+const NOT_CODE: &[&str] = &[
+    "md", "txt", "pdf", "h", "hpp", "o", "exe", "out", "bak", "orig", "class", "png", "jpg", "jpeg", "gif", "svg", "webp",
+];
 const MAX_TESTS: usize = 5000;
 const MAX_FAULTS_SHOWN: usize = 30;
 

@@ -82,8 +82,10 @@ impl Session {
             let stdin = File::open(input.path())?;
             let (prints, stdout) = pipe()?;
             command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stdout);
+            // Programs may open their input by name, as `/dev/stdin`.
+            let readable = [readable, &Vec::from_iter((!is_library).then(|| input.path().to_owned()))].concat();
             let confinement =
-                (launch.isolation == Isolation::Full).then(|| Confinement::for_test(readable, is_library));
+                (launch.isolation == Isolation::Full).then(|| Confinement::for_test(&readable, is_library));
             Ok((input.into_file(), stdin, prints, pipe()?, UnixStream::pair()?, confinement.transpose()?))
         };
         let (input, stdin, prints, (replies, reply), (control, remote), confinement) =

@@ -56,6 +56,14 @@ fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
 fn start(workspace: &Workspace, body: &str) -> Child {
     workspace.submit("answer", double(body));
     let mut command = workspace.command(&["grade", "--fresh", "--format=json"]);
+    // A shell's background job ignores SIGINT, and passes that on.
+    let heed_interrupts = || {
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: the closure neither allocates nor locks.
+    unsafe { command.pre_exec(heed_interrupts) };
     command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 

@@ -123,3 +123,11 @@ fn a_class_may_mix_languages() {
     scores.sort_by(|a, b| a.0.cmp(&b.0));
     assert_eq!(Vec::from_iter(scores.into_iter().map(|(_, score)| score)), [Some(100.0), Some(100.0), Some(0.0)]);
 }
+
+#[test]
+fn a_program_may_open_its_input_by_name() {
+    let workspace = with_pairs(&streams("", &[]), &[("sample/1", "long\n", "long\n"), ("secret/1", "b\n", "b\n")]);
+    let by_name = r#"fn main() { print!("{}", std::fs::read_to_string("/dev/stdin").unwrap()); }"#;
+    let result = judge(&workspace, "echo.rs", by_name);
+    assert_eq!((result.passed, result.total), (2, 2));
+}
