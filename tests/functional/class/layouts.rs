@@ -25,7 +25,7 @@ fn a_folder_a_zip_and_a_tar_give_the_same_class_and_account_for_every_file() {
     for download in ["class", "class.zip", "class.tar.gz"] {
         let graded = grade(&workspace, &[download]);
         graded.assert("folders", &["Ada Sample 100", "bo 0", "cy 100", "di ungraded", "ed ungraded"]);
-        assert_has(graded.reason("unmatched", "essay.pdf"), &["not a .rs file"]);
+        assert_has(graded.reason("unmatched", "essay.pdf"), &["not a source file"]);
         assert_eq!(["results", "unmatched", "ignored"].map(|list| graded.list(list).len()), [3, 2, 7]);
     }
 }
