@@ -47,13 +47,14 @@ input = { xs = [1, -4, 2] }
 const RIGHT: &str = "fn totals(xs: Vec<i32>) -> Vec<i32> {
     (1..=xs.len()).map(|end| xs[..end].iter().sum()).collect()
 }";
+const WRONG: &str = "fn totals(xs: Vec<i32>) -> Vec<i32> {\n    println!(\"got {xs:?}\");\n    xs\n}";
 
 fn class() -> Workspace {
     let workspace = Workspace::with_problem("running-totals", MANIFEST);
     workspace.reference("running-totals", RIGHT);
     for (path, code) in [
         ("ada/right.rs", RIGHT),
-        ("ada/wrong.rs", "fn totals(xs: Vec<i32>) -> Vec<i32> {\n    println!(\"got {xs:?}\");\n    xs\n}"),
+        ("ada/wrong.rs", WRONG),
         ("kim/panics.rs", &RIGHT.replace("{\n", "{\n    assert!(xs.iter().all(|x| *x > 0));\n")),
         ("lee/broken.rs", "fn totals(xs: Vec<i32>) -> Vec<i32> {\n    xs.len()\n}"),
         ("lee/notes.rs", "// To do."),
@@ -110,8 +111,10 @@ fn a_narrow_terminal_keeps_the_verdict_and_the_score() {
 #[test]
 fn colour_adds_no_information_and_the_flag_outranks_no_color() {
     let workspace = class();
+    // The second run must reuse the first one's figures, so no other test may store a result for the same file.
+    workspace.submit("coloured", format!("// {}\n{WRONG}", workspace.root.display()));
     let run = |flags: &[&str]| {
-        Outcome::of(workspace.command(&["test", "submissions/ada/wrong.rs"]).args(flags).env("NO_COLOR", "1")).stdout
+        Outcome::of(workspace.command(&["test", "submissions/ada/coloured.rs"]).args(flags).env("NO_COLOR", "1")).stdout
     };
     let (plain, coloured) = (run(&[]), run(&["--color=always"]));
     assert_lacks(&plain, &["\x1b"]);
