@@ -10,10 +10,7 @@ mod survivors;
 mod toolchains;
 mod validators;
 
-use std::io::Write;
-use std::process::Command;
-
-use crate::support::{SubmissionResult, Workspace};
+use crate::support::{SubmissionResult, Workspace, has_tools};
 
 /// One example. Tables can be appended.
 const TWICE: &str =
@@ -30,17 +27,10 @@ fn can_judge(extension: &str) -> bool {
         "cpp" => "g++",
         "java" => "javac",
         "pl" => "perl",
+        "js" => "node",
         _ => return true,
     };
-    let is_there = Command::new(program).arg("--version").output().is_ok_and(|output| output.status.success());
-    if !is_there {
-        assert!(std::env::var_os("CI").is_none_or(|set| set.is_empty()), "CI needs {program}");
-        // Unlike `eprintln!`, this shows for a test that passes.
-        let test = std::thread::current();
-        let note = format!("{}: left out, for lack of {program}\n", test.name().unwrap_or_default());
-        std::io::stderr().write_all(note.as_bytes()).unwrap();
-    }
-    is_there
+    has_tools(&[program])
 }
 
 /// One of `tests/fixtures/programs/`. The one in C serves for C++ too.

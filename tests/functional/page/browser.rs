@@ -1,6 +1,5 @@
 //! What a student does in a browser, and what they see.
 
-use std::io::Write;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -8,6 +7,7 @@ use serde_json::{Value, json};
 use super::chromium::{self, CONTROL, Chromium, ENTER};
 use super::http::PATIENCE;
 use super::server::Server;
+use crate::support::leave_out;
 
 pub const TAB: char = '\u{e004}';
 pub const ESCAPE: char = '\u{e00c}';
@@ -31,11 +31,7 @@ impl Browser {
     pub fn start() -> Option<Self> {
         let browser = Chromium::start(true).unwrap();
         if browser.is_none() {
-            let test = std::thread::current().name().unwrap_or("a browser test").to_owned();
-            assert!(std::env::var_os("CI").is_none_or(|set| set.is_empty()), "CI needs {}", chromium::NEEDS);
-            // The test harness would swallow `eprintln!`.
-            let note = format!("LEFT OUT: {test} needs {}\n", chromium::NEEDS);
-            std::io::stderr().write_all(note.as_bytes()).unwrap();
+            leave_out(chromium::NEEDS);
         }
         browser.map(Self)
     }

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 pub use gauntlet_judge::{Report, SubmissionResult, Verdict};
 pub use outcome::{Outcome, assert_has, assert_lacks, assert_verdict, message};
 use tempfile::TempDir;
-pub use tools::has_tools;
+pub use tools::{has_tools, leave_out};
 
 /// Set when the suite runs itself as another user, who may be unable to reach `target/`.
 pub const STAGE_VARIABLE: &str = "GAUNTLET_TEST_STAGE";
