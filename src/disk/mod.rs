@@ -21,3 +21,8 @@ pub fn shown(path: &Path, root: &Path) -> String {
 pub fn env_path(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
+
+pub fn is_image(path: &Path) -> bool {
+    let kinds = ["png", "jpg", "jpeg", "gif", "svg", "webp"];
+    path.extension().is_some_and(|end| kinds.iter().any(|kind| end.eq_ignore_ascii_case(kind)))
+}

@@ -17,10 +17,7 @@ use crate::model::stream::Stream;
 use crate::model::verdict::Verdict;
 
 /// A file such as `reference.md` is a note, not a program.
-#[rustfmt::skip]
-const NOT_CODE: &[&str] = &[
-    "md", "txt", "pdf", "h", "hpp", "o", "exe", "out", "bak", "orig", "class", "png", "jpg", "jpeg", "gif", "svg", "webp",
-];
+const NOT_CODE: &[&str] = &["md", "txt", "pdf", "h", "hpp", "o", "exe", "out", "bak", "orig", "class"];
 const MAX_TESTS: usize = 5000;
 const MAX_FAULTS_SHOWN: usize = 30;
 
@@ -84,6 +81,7 @@ fn read(root: &Table, text: &str, mut files: Files, faults: &mut Faults) -> Opti
             let is_named = |name: &&String| {
                 name.split_once('.')
                     .is_some_and(|(own, end)| own == stem && !NOT_CODE.contains(&end) && !end.contains('.'))
+                    && !crate::disk::is_image(name.as_ref())
             };
             let rust = format!("{stem}.rs");
             let name = beside.iter().find(is_named).filter(|_| is_free && !beside.contains(&rust)).unwrap_or(&rust);

@@ -10,14 +10,12 @@ pub fn parser(markdown: &str) -> Parser<'_> {
     Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH)
 }
 
-const IMAGE_KINDS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "svg", "webp"];
-
 /// Whether an address names an image file inside the problem's folder.
 pub fn is_local_image(address: &str) -> bool {
     let path = std::path::Path::new(address);
     let is_inside = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
         && !address.contains(':');
-    is_inside && path.extension().is_some_and(|end| IMAGE_KINDS.iter().any(|kind| end.eq_ignore_ascii_case(kind)))
+    is_inside && crate::disk::is_image(path)
 }
 
 pub fn local_images(markdown: &str) -> Vec<String> {
