@@ -54,6 +54,7 @@ fn its_own_main_and_tests_are_not_run() {
         ("main", &format!("{METHOD}fn main() {{ panic!(\"{{}}\", Solution::double(1)) }}")),
         ("module", &format!("{METHOD}#[cfg(test)]\nmod tests {{ use rstest::*; fn double() {{}} }}")),
         ("bare", &format!("{METHOD}#[test]\nfn check() {{ assert_eq!(Solution::double(1), absent!()); }}")),
+        ("bare-module", &format!("{METHOD}mod tests {{ struct Solution; #[test] fn check() {{}} }}")),
         (
             "bench",
             &format!("#![feature(test)]\nextern crate test;\n{METHOD}#[bench]\nfn b(_: &mut test::Bencher) {{}}"),

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::entry::{Entry, function_name};
-use super::outline::Outline;
+use super::outline::{Module, Outline};
 use crate::language::BuildRequest;
 use crate::model::interface::{Interface, Part};
 use crate::model::signature::{Function, Param, Passing, Signature};
@@ -98,6 +98,12 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    /// Where the file declares a name. What its tests declare for themselves is out of the solution's reach.
+    fn declared(&self, name: &str) -> Option<&Module> {
+        let is_for_tests = |module: &Module| module.path.iter().any(|part| part == "test" || part == "tests");
+        self.outline.declares(name).filter(|module| !is_for_tests(module) || is_for_tests(self.entry.module()))
+    }
+
     /// A path that nothing in the student's file can shadow.
     fn qualify(&self, name: &str) -> String {
         let module = match name {
@@ -108,7 +114,7 @@ impl Writer<'_> {
             "Rc" => "::std::rc",
             "RefCell" => "::std::cell",
             _ => {
-                let path = self.outline.declares(name).into_iter().flat_map(|module| &module.path);
+                let path = self.declared(name).into_iter().flat_map(|module| &module.path);
                 return format!("crate::{}{name}", path.map(|module| format!("{module}::")).collect::<String>());
             }
         };
@@ -135,8 +141,7 @@ impl Writer<'_> {
                 [design.call_choice(), design.reply_choice()].map(|choice| (choice.name, self.choice(&choice))),
             );
         }
-        let items =
-            items.into_iter().filter(|(name, _)| self.outline.declares(name).is_none()).map(|(_, source)| source);
+        let items = items.into_iter().filter(|(name, _)| self.declared(name).is_none()).map(|(_, source)| source);
         let import = if self.entry.module().path.is_empty() { "" } else { "use crate::__gauntlet::*;" };
         format!("mod __gauntlet {{\n{}\n}}\n{import}", items.collect::<Vec<_>>().join("\n"))
     }
