@@ -12,6 +12,8 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use super::{Budget, Cancel, Capture, Ending, Error, Exceeded, Run, failed_to, platform};
 
 const TICK: Duration = Duration::from_millis(4);
+/// A compiler has limits far too roomy to need a look at every tick, and each look costs it time.
+const TOOL_TICKS: u32 = 5;
 /// After a small read the pipes rest for this long, so that a chatty process does not wake us for each line.
 const REST: Duration = Duration::from_micros(500);
 /// A read this large may have emptied a full pipe.
@@ -75,6 +77,7 @@ impl<'a> Watch<'a> {
 
     fn follow(&mut self, pid: Pid, ended: Option<BorrowedFd>, cancel: &Cancel) -> Result<(), Error> {
         let mut sampled = Instant::now();
+        let pace = if self.replies.is_some() { TICK } else { TOOL_TICKS * TICK };
         let mut resting = false;
         while self.exceeded.is_none() && !self.prints_closed {
             let pipes = [Some(self.prints), self.replies.as_ref().map(|(pipe, _)| *pipe)]
@@ -96,7 +99,7 @@ impl<'a> Watch<'a> {
             if cancel.is_cancelled() {
                 return Err(Error::Cancelled);
             }
-            if sampled.elapsed() >= TICK {
+            if sampled.elapsed() >= pace {
                 // A long gap means that we were suspended or starved, and says little about the process.
                 self.sample(pid, sampled.elapsed().min(10 * TICK), count >= LARGE_READ)?;
                 sampled = Instant::now();

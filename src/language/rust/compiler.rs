@@ -35,6 +35,9 @@ const LINKER_FLAGS: &[&str] = if cfg!(target_os = "linux") {
     &["-shared", "-Wl,-undefined,dynamic_lookup"]
 };
 
+/// For rustc's allocator. Much of a small build's time goes on faulting in its heap, page by page.
+const HUGE_PAGES: (&str, &str) = ("MALLOC_CONF", "thp:always,narenas:1");
+
 pub struct Compiler {
     toolchain: Toolchain,
     cache: Cache,
@@ -151,7 +154,7 @@ impl Compiler {
         let mut runtime_flag = OsString::from("--extern=gauntlet_runtime=");
         runtime_flag.push(runtime);
         let mut rustc = support::rustc(&self.toolchain, folder);
-        rustc.args(flags).arg(runtime_flag).arg(SOLUTION_FILE);
+        rustc.args(flags).arg(runtime_flag).arg(SOLUTION_FILE).envs(cfg!(target_os = "linux").then_some(HUGE_PAGES));
         let mut linker = tools::command(&self.toolchain.linker, folder);
         linker.args(LINKER_FLAGS).args(["-o", LIBRARY_FILE, "solution.o"]).arg(&self.toolchain.builtins);
         for command in [rustc, linker] {
