@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::judge::{self, Fault, Job, Judge, Lane, Suite};
+use crate::judge::{self, Fault, Job, Judge, Lane, Suite, parallel};
 use crate::model::interface::{Part, Source};
 use crate::model::report::Usage;
 use crate::model::score::format_points;
@@ -60,9 +60,20 @@ pub fn verify(judge: &Judge, entry: &Entry) -> Result<Verification, Fault> {
     Ok(verification)
 }
 
+/// Makes the tests and builds every file side by side. The judge keeps them, and meets any fault again when asked.
+fn prepare(judge: &Judge, problem: &Problem) {
+    let files = problem.solutions.iter().chain(problem.mistakes.iter().map(|mistake| &mistake.source));
+    let work: Vec<_> = [None].into_iter().chain(files.map(Some)).collect();
+    parallel::map(judge.lanes(), &work, |file| match file {
+        None => drop(judge.suite(problem, false, &Cancel::default())),
+        Some(source) => drop(judge.build(problem, source, &Cancel::default())),
+    });
+}
+
 impl Verification {
     fn check(&mut self, judge: &Judge, problem: &Arc<Problem>, entry: &Entry) -> Result<(), Fault> {
         judge::languages_for(problem, judge.languages())?;
+        prepare(judge, problem);
         let suite = judge.suite(problem, false, &Cancel::default())?;
         self.tests = suite.cases.len();
         if let Some(reference) = &problem.reference {

@@ -64,7 +64,7 @@ impl Dispatch<'_> {
         let fresh = self.settings.fresh.then(|| jiff::Timestamp::now().as_microsecond());
         let mut problems = BTreeMap::new();
         for (place, job) in jobs.iter().enumerate() {
-            let sources = job.problem.programs().chain([&job.submission.source]);
+            let sources = judge.programs(&job.problem).chain([&job.submission.source]);
             let languages = sources.map(|source| judge.languages().of_source(source));
             let needs = match Abilities::of(judge, self.settings.isolation, languages) {
                 Ok(needs) => needs,

@@ -67,7 +67,7 @@ pub fn diagnose(
     };
     let suite = judge.suite(problem, false, cancel)?;
     // Learning how the mistakes behave is done once for each problem.
-    let studied = parallel::map(judge.settings.lanes, &problem.mistakes, |mistake| {
+    let studied = parallel::map(judge.lanes(), &problem.mistakes, |mistake| {
         let key = judge.key("behaviour", problem, Some(&mistake.source))?;
         judge.remembered(Some(key), || study(judge, problem, mistake, &suite, cancel))
     });

@@ -6,9 +6,9 @@ use super::disclose::{Disclosed, disclose, is_open};
 use super::lane::Lane;
 use super::outcome::Outcome;
 use super::runner::Runner;
+use super::streams::check_runtime;
 use super::{Case, Event, Fault, Job, Judge, parallel, request};
-use crate::language::{BuildRequest, CompileError, Program};
-use crate::model::names;
+use crate::language::{BuildRequest, Program};
 use crate::model::report::{GroupResult, SubmissionResult, Usage};
 use crate::model::score::score;
 use crate::model::verdict::Verdict;
@@ -26,17 +26,13 @@ pub fn grade(
     let (problem, source) = (&*job.problem, &job.submission.source);
     let examples_only = job.options.examples_only || problem.published;
     events(Event::Building);
-    let (language, allowed) = (judge.languages().of_source(source), super::languages_for(problem, judge.languages())?);
-    let built = if job.is_own_file() || allowed.iter().any(|allowed| allowed.name == language.name) {
-        judge.build(problem, source, cancel)?
-    } else {
-        let allowed = names::quoted(&allowed.iter().map(|allowed| &allowed.name).collect::<Vec<_>>());
-        Err(CompileError {
-            message: format!("error: {} is {}, but this problem takes only {allowed}", source.path, language.name),
-            marks: Vec::new(),
-        })
-    };
-    let suite = judge.suite(problem, examples_only, cancel)?;
+    let language = judge.languages().of_source(source);
+    let (built, suite) = parallel::both(
+        judge.lanes(),
+        || judge.build_submission(job, cancel),
+        || judge.suite(problem, examples_only, cancel),
+    );
+    let (built, suite) = (built?, suite?);
     let cases = &suite.cases;
     let mut result =
         SubmissionResult::new(&job.submission.author, &problem.slug, &source.path, problem.points, Verdict::Accepted);
@@ -68,6 +64,9 @@ pub fn grade(
         }
     }
     add_scores(&mut result, problem, cases);
+    if result.passed == 0 && result.verdict != Verdict::CompileError {
+        check_runtime(judge, problem, language, cancel)?;
+    }
     Ok(result)
 }
 
@@ -97,7 +96,7 @@ pub fn run_tests(
                 lane.as_mut().map_err(|fault| fault.clone())?.test(&rest[index].input, &rest[index].expected)
             }
         };
-        parallel::in_order(judge.settings.lanes, rest.len(), lane, |index, outcome: Result<Outcome, Fault>| {
+        parallel::in_order(judge.lanes(), rest.len(), lane, |index, outcome: Result<Outcome, Fault>| {
             next += 1;
             flow = outcome.and_then(|outcome| {
                 skipping.count(&rest[index], outcome.verdict);

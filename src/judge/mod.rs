@@ -36,9 +36,10 @@ pub use suite::{Case, Suite};
 pub use supply::{Made, Supply};
 
 use crate::disk::cache::{Cache, CacheError, Key};
-use crate::language::{self, BuildRequest, Builder, Built, Language, Languages, Program};
+use crate::language::{self, BuildRequest, Builder, Built, CompileError, Language, Languages, Program};
 use crate::model::interface::{Part, Source};
 use crate::model::limits::Limits;
+use crate::model::names;
 use crate::model::report::{SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::problem::Problem;
@@ -155,8 +156,27 @@ impl Judge {
         self.settings.languages
     }
 
+    pub fn lanes(&self) -> usize {
+        self.settings.lanes
+    }
+
     pub fn toolchain(&self, language: &'static Language) -> Result<String, Fault> {
         Ok(self.tools()?.builder.version(language)?)
+    }
+
+    /// With every answer written down, a reference whose toolchain is missing keeps nobody from being graded.
+    fn reference<'a>(&self, problem: &'a Problem) -> Option<&'a Source> {
+        let is_needed = !problem.generate.is_empty() || problem.tests.iter().any(|test| test.output.is_none());
+        problem
+            .reference
+            .as_ref()
+            .filter(|source| is_needed || self.toolchain(self.languages().of_source(source)).is_ok())
+    }
+
+    /// The problem's own files that run when it is graded.
+    pub fn programs<'a>(&self, problem: &'a Problem) -> impl Iterator<Item = &'a Source> + use<'a> {
+        let helpers = [&problem.checker, &problem.validator, &problem.generator].into_iter().flatten();
+        self.reference(problem).into_iter().chain(helpers)
     }
 
     /// Covers the problem, and the toolchains of its programs and of one more.
@@ -165,7 +185,7 @@ impl Judge {
         let key = Key::new(kind)
             .with(tools.identity)
             .with(problem.digest)
-            .with(tools.builder.identity(problem.programs().chain(source)));
+            .with(tools.builder.identity(self.programs(problem).chain(source)));
         Ok(source.map_or(key, |source| key.with(&source.path).with(&source.text)))
     }
 
@@ -221,6 +241,19 @@ impl Judge {
 
     pub fn build(&self, problem: &Problem, source: &Source, cancel: &Cancel) -> Result<Built, Fault> {
         self.build_request(&request(problem, source), cancel)
+    }
+
+    /// A language that the problem does not take is a compile error. The problem's own files may be in any.
+    fn build_submission(&self, job: &Job, cancel: &Cancel) -> Result<Built, Fault> {
+        let (problem, source) = (&*job.problem, &job.submission.source);
+        let language = &self.languages().of_source(source).name;
+        let allowed: Vec<_> = languages_for(problem, self.languages())?.iter().map(|allowed| &allowed.name).collect();
+        if job.is_own_file() || allowed.contains(&language) {
+            return self.build(problem, source, cancel);
+        }
+        let (path, allowed) = (&source.path, names::quoted(&allowed));
+        let message = format!("error: {path} is {language}, but this problem takes only {allowed}");
+        Ok(Err(CompileError { message, marks: Vec::new() }))
     }
 
     fn build_request(&self, request: &BuildRequest, cancel: &Cancel) -> Result<Built, Fault> {

@@ -54,7 +54,7 @@ impl Judge {
             Verdict::CompileError,
         );
         let mut result = SubmissionResult { score: None, total: 1, ..blank };
-        let program = match self.build(problem, &submission.source, cancel)? {
+        let program = match self.build_submission(job, cancel)? {
             Ok(program) => program,
             Err(error) => {
                 return Ok(Ok(SubmissionResult { message: Some(error.message), marks: error.marks, ..result }));

@@ -43,6 +43,17 @@ pub fn in_order<T: Send, W: FnMut(usize) -> T>(
     });
 }
 
+/// Two unlike pieces of work: side by side, if there are threads for both.
+pub fn both<A, B: Send>(threads: usize, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    if threads <= 1 {
+        return (first(), second());
+    }
+    std::thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
 pub fn map<I: Sync, T: Send>(threads: usize, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
     let mut results = Vec::with_capacity(items.len());
     in_order(

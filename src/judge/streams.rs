@@ -8,7 +8,7 @@ use super::runner::Runner;
 use super::{Fault, Judge};
 use crate::compare::tokens::first_mismatch;
 use crate::disk::cache::Cache;
-use crate::language::Program;
+use crate::language::{Language, Program};
 use crate::model::interface::Part;
 use crate::model::limits::MIB;
 use crate::model::stream::Stream;
@@ -168,6 +168,28 @@ impl<'a> StreamLane<'a> {
             }
         }
     }
+}
+
+/// A runtime that cannot start in the sandbox, or within the limits, fails every test just as a wrong program does.
+/// So such a failure counts only if a program that does nothing gets through.
+pub fn check_runtime(judge: &Judge, problem: &Problem, language: &Language, cancel: &Cancel) -> Result<(), Fault> {
+    let Some(source) = language.idle_program().filter(|_| problem.signature().is_streams()) else { return Ok(()) };
+    let said = match judge.build(problem, &source, cancel)? {
+        Err(error) => error.message,
+        Ok(program) => {
+            let outcome = Runner::new(&program, problem.limits, cancel)?.streamed(&mut io::empty(), &mut io::sink())?;
+            if outcome.verdict == Verdict::Accepted {
+                return Ok(());
+            }
+            format!("{}\n{:.500}", outcome.failure(&source.path, true), outcome.printed)
+        }
+    };
+    Err(Fault::Machine(format!(
+        "{0} cannot run here, since even a program that does nothing fails: {1}\n\
+         Check the problem's limits, and `readable` and `idle` under [{0}] in languages.toml",
+        language.name,
+        said.trim()
+    )))
 }
 
 /// The whole text, or only what lies `around` a line.

@@ -74,7 +74,7 @@ impl Suite {
         cancel: &Cancel,
     ) -> Result<Self, Fault> {
         let supply = Supply::new(judge, problem, cancel)?;
-        let reference = match &problem.reference {
+        let reference = match judge.reference(problem) {
             Some(source) => Some((
                 source,
                 Lane::new(judge, problem, &judge.build_part(problem, source, Part::Solution, cancel)?, cancel)?,

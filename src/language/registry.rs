@@ -41,6 +41,7 @@ pub struct Language {
     pub(super) extra_memory_mib: u32,
     #[serde(default)]
     starter: String,
+    idle: Option<String>,
 }
 
 impl Language {
@@ -59,6 +60,12 @@ impl Language {
             PYTHON => python::starter(&interface.signature),
             _ => rust::starter(interface),
         }
+    }
+
+    /// A whole program that does nothing. To an interpreter, that is an empty file.
+    pub fn idle_program(&self) -> Option<Source> {
+        let text = self.idle.clone().or_else(|| self.build.is_empty().then(String::new))?;
+        Some(Source { path: format!("idle.{}", self.extensions[0]), text })
     }
 
     /// A starter as it is saved for a student.

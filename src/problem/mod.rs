@@ -83,11 +83,6 @@ impl Problem {
         self.tests.iter().filter(|test| !test.hidden)
     }
 
-    /// Every source file that a verdict can depend on.
-    pub fn programs(&self) -> impl Iterator<Item = &Source> {
-        [&self.reference, &self.checker, &self.validator, &self.generator].into_iter().flatten()
-    }
-
     /// The Markdown that any student may read.
     pub fn public_texts(&self) -> impl Iterator<Item = &String> {
         [&self.statement]

@@ -30,20 +30,23 @@ const PROGRAMS: &[c_long] = &[
     SYS_newfstatat, SYS_statx, SYS_readlinkat, SYS_faccessat, SYS_faccessat2, SYS_getdents64, SYS_getcwd,
     SYS_getrusage, SYS_times, SYS_clock_getres, SYS_uname, SYS_sysinfo, SYS_getcpu,
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
+    // An event loop, over descriptors that it already has.
+    SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2, SYS_pipe2,
 ];
 
 /// What a compiler needs besides those.
 #[rustfmt::skip]
 const TOOLS: &[c_long] = &[
     SYS_mmap, SYS_madvise, SYS_pwrite64, SYS_ftruncate, SYS_fallocate, SYS_mkdirat, SYS_unlinkat, SYS_renameat2,
-    SYS_linkat, SYS_openat, SYS_umask, SYS_pipe2, SYS_copy_file_range, SYS_sendfile,
+    SYS_linkat, SYS_openat, SYS_umask, SYS_copy_file_range, SYS_sendfile,
 ];
 
 /// Older spellings of calls: for programs, for tools, and for starting a process.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const LEGACY: [&[c_long]; 3] = [
-    &[SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_poll, SYS_select, SYS_dup2, SYS_time],
+    &[SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_poll, SYS_select, SYS_dup2, SYS_time,
+      SYS_epoll_wait],
     &[SYS_open, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_pipe],
     &[SYS_vfork, SYS_fork],
 ];

@@ -92,6 +92,7 @@ fn own_input_is_answered_by_the_reference() {
 fn a_problem_can_restrict_its_languages() {
     let workspace = Workspace::with_problem("twice", &format!("languages = ['rust']\n{TWICE}"));
     assert_verdict(&judge(&workspace, "twice.py", TWICE_IN_PYTHON), Verdict::CompileError, &["takes only `rust`"]);
+    assert_has(&workspace.run(&["test", "--input", "21"]).exits(1).stdout, &["takes only `rust`"]);
     workspace.problem("twice", &format!("languages = ['pyton']\n{TWICE}"));
     assert_verdict(&judge(&workspace, "twice.py", TWICE_IN_PYTHON), Verdict::JudgeError, &["`python`"]);
     workspace.run(&["verify"]).exits(1);

@@ -1,6 +1,6 @@
 //! A workspace's own `languages.toml`, and toolchains that are missing or broken.
 
-use super::{ECHO, TWICE, can_judge, judge};
+use super::{ECHO, TWICE, can_judge, judge, streams};
 use crate::support::{Verdict, Workspace, assert_has, assert_verdict, double};
 
 const PERL: &str =
@@ -83,6 +83,43 @@ fn an_interpreter_that_cannot_start_in_the_sandbox_earns_no_zero() {
             format!("[perl]\nextensions = ['pl']\nversion = ['perl', {script:?}]\nrun = ['perl', {script:?}]");
         assert_no_score(&workspace, &languages, ("twice.pl", ""), "Permission denied");
     }
+}
+
+#[test]
+fn a_runtime_that_fails_only_when_it_runs_a_program_earns_no_zero() {
+    if can_judge("pl") && cfg!(target_os = "linux") {
+        let workspace = Workspace::with_problem("twice", TWICE);
+        workspace.write("lib/Prelude.pm", "1;");
+        let library = format!("-I{}", workspace.root.join("lib").display());
+        let languages = format!("[perl]\nextensions = ['pl']\nrun = ['perl', '{library}', '-MPrelude', '{{source}}']");
+        assert_no_score(&workspace, &languages, ("twice.pl", "print 2 * <STDIN>"), "a program that does nothing");
+    }
+}
+
+#[test]
+fn a_runtime_with_an_event_loop_can_be_added() {
+    if can_judge("js") {
+        let workspace = Workspace::with_problem("twice", &format!("{TWICE}[limits]\ntime_ms = 30000"));
+        let node = "[node]\nextensions = ['js']\nrun = ['node', '{source}']\nreadable = ['/usr/share/nodejs']\n\
+            environment = { OPENSSL_CONF = '/dev/null' }";
+        workspace.write("languages.toml", node);
+        let lines = "require('readline').createInterface({ input: process.stdin })";
+        let answer = |body| judge(&workspace, "twice.js", &format!("{lines}.on('line', (line) => {{ {body} }});"));
+        assert_verdict(&answer("console.log(2 * line)"), Verdict::Accepted, &[]);
+        assert_eq!(answer("throw line").score, Some(0.0));
+    }
+}
+
+#[test]
+fn a_reference_needs_its_toolchain_only_when_it_supplies_an_answer() {
+    let workspace = Workspace::with_problem("echo", &streams("", &[("7", "7")]));
+    workspace.write("problems/echo/reference.c", "int main() {}");
+    let languages = "[c]\nversion = []\nbuild = ['absent-cc', '{source}']";
+    workspace.write("languages.toml", languages);
+    assert_eq!(judge(&workspace, "echo.rs", ECHO).score, Some(100.0));
+    assert_has(&workspace.run(&["verify"]).exits(3).stderr, &["absent-cc"]);
+    workspace.problem("echo", &(streams("", &[("7", "7")]) + "[[tests]]\ninput = '8'"));
+    assert_no_score(&workspace, languages, ("echo.rs", ECHO), "absent-cc");
 }
 
 #[test]
