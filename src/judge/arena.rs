@@ -8,7 +8,7 @@ use super::outcome::Outcome;
 use super::referee::{Question, Referee};
 use super::runner::Runner;
 use super::supply::{Made, Supply};
-use super::{Fault, Judge};
+use super::{Fault, Judge, Suite};
 use crate::cases::Plan;
 use crate::language::Program;
 use crate::model::interface::Part;
@@ -57,6 +57,8 @@ pub struct Arena<'a> {
     seed: u64,
     pool: Pool,
     cancel: Cancel,
+    /// Its hidden tests are never a finding, since that would show them.
+    pub(super) guarded: Option<Arc<Suite>>,
     /// The smallest valid input on which the reference itself failed, and how.
     pub reference_failure: Option<(Made, String)>,
 }
@@ -108,6 +110,7 @@ impl<'a> Arena<'a> {
             seed,
             pool,
             cancel: cancel.clone(),
+            guarded: None,
             reference_failure: None,
         })
     }

@@ -98,6 +98,8 @@ impl Judge {
         if !is_wanted || search.cases == 0 || no_counterexamples(job).is_some() {
             return Ok(());
         }
+        let guarded =
+            (!job.options.reveal).then(|| self.suite(&job.problem, job.problem.published, cancel)).transpose()?;
         // The search winds down at its deadline, leaving time to confirm what it has; the cancel flag is the hard stop.
         let (started, timed) = (Instant::now(), cancel.part(Some(search.time)));
         let effort = |share: f32| Effort {
@@ -106,6 +108,7 @@ impl Judge {
             wants_hangs: search.even_if_accepted,
         };
         let mut arena = Arena::new(self, &job.problem, 0, &timed)?;
+        arena.guarded = guarded;
         let (mut suspect, mut hunt) = (arena.suspect(program)?, Hunt::default());
         let searched = arena.hunt(&mut suspect, effort(0.5), &mut hunt).and_then(|()| {
             if hunt.finding.is_none() {

@@ -98,7 +98,9 @@ impl Arena<'_> {
         while done < probes.len() && !effort.is_spent() {
             let outcomes = self.advance(suspect, &probes[done..])?;
             *tried += outcomes.len();
-            if let Some(at) = outcomes.iter().position(|outcome| effort.wants(outcome.verdict)) {
+            let is_guarded = |probe: &Probe| self.guarded.as_ref().is_some_and(|suite| suite.hides(&probe.input));
+            let mut runs = outcomes.iter().zip(&probes[done..]);
+            if let Some(at) = runs.position(|(outcome, probe)| effort.wants(outcome.verdict) && !is_guarded(probe)) {
                 return Ok(Some((done + at, outcomes[at].verdict)));
             }
             // The probes that follow are larger, so they would only wait as long.

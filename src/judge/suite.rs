@@ -89,6 +89,11 @@ impl Suite {
         Ok(Self { cases })
     }
 
+    /// Whether only a hidden test has this input.
+    pub(super) fn hides(&self, input: &[u8]) -> bool {
+        self.cases.iter().find(|case| case.input == input).is_some_and(|case| case.hidden)
+    }
+
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let index = serde_json::to_vec(&self.cases).unwrap_or_default();
         let data = self.cases.iter().flat_map(|case| [case.input.as_slice(), &case.expected]);

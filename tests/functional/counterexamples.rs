@@ -44,6 +44,16 @@ fn it_is_the_smallest_input_within_the_constraints() {
 }
 
 #[test]
+fn it_is_never_a_hidden_test() {
+    let workspace = workspace("");
+    workspace.problem("total", &TOTAL.replace("11, 12, 13, 14, 15, 16, 17, 18", "3, 3, 3, 3"));
+    let input = |flags| found(&workspace.judge_with(total(FIRST_THREE), flags))["input"]["xs"].clone();
+    assert_eq!(input(&["--stress", "--reveal"]), json!([3, 3, 3, 3]));
+    let other = input(&["--stress"]);
+    assert!(other != json!([3, 3, 3, 3]) && other.as_array().unwrap().len() == 4, "{other}");
+}
+
+#[test]
 fn it_satisfies_the_validator() {
     let workspace = workspace("");
     workspace.write("problems/total/validator.rs", "fn validate(xs: Vec<i32>) -> bool { xs[0] < xs[1] }");
