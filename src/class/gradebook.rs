@@ -14,6 +14,8 @@ use crate::model::score::{format_points, share};
 pub struct Gradebook {
     pub roster: Roster,
     column: usize,
+    /// The assignment's title, if the only column has another.
+    other_title: Option<String>,
 }
 
 pub struct Filled {
@@ -47,6 +49,7 @@ impl Gradebook {
                 exact
             }
         };
+        let is_guessed = column.is_none() && roster.site == Some(Site::Canvas);
         let found = column.map(named).or(title.map(named).filter(|found| !found.is_empty())).unwrap_or(choices.clone());
         let [column] = found[..] else {
             let listed: Vec<_> = if choices.is_empty() {
@@ -62,7 +65,8 @@ impl Gradebook {
                 ),
             ));
         };
-        Ok(Self { roster, column })
+        let other_title = title.filter(|title| is_guessed && named(title).is_empty()).map(str::to_owned);
+        Ok(Self { roster, column, other_title })
     }
 
     pub fn path(&self) -> &Path {
@@ -118,6 +122,12 @@ impl Gradebook {
         }
         warnings.extend(lacks_maximum.then(|| {
             format!("{} gives no maximum for `{}`, so the scores are not scaled", sheet.path.display(), self.column())
+        }));
+        warnings.extend(self.other_title.iter().map(|title| {
+            format!(
+                "no column is called `{title}`, so `{}` was filled. Check that it is this assignment's",
+                self.column()
+            )
         }));
         Filled { bytes: sheet.with_cells(self.column, &cells), count: cells.len(), warnings }
     }

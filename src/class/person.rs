@@ -79,6 +79,7 @@ fn handle(text: &str) -> String {
 /// For each of `people`, their index in `listed`. The surest evidence is used first, and a tie links nobody.
 pub fn link(people: &[&Person], listed: &[&Person]) -> Vec<Option<usize>> {
     let mut links = vec![None; people.len()];
+    let listed_names: BTreeSet<_> = listed.iter().flat_map(|person| person.names()).collect();
     // A site's id that equals a school's id is no evidence without the name: both may just count from 1.
     let evidence = [Person::site_ids, Person::handles_with_names, Person::handles, Person::names];
     for keys in evidence {
@@ -95,8 +96,16 @@ pub fn link(people: &[&Person], listed: &[&Person]) -> Vec<Option<usize>> {
                     || listed[**row].site_id.is_none()
                     || person.site_ids() == listed[**row].site_ids()
             };
-            let candidates: BTreeSet<_> =
-                keys(person).iter().filter_map(|key| rows.get(key)).flatten().filter(may_be).copied().collect();
+            // Moodle numbers each assignment's participants anew, so an id can point at a classmate's row.
+            let names = person.names();
+            let is_named_elsewhere = |row: &&usize| {
+                person.site_id.is_some()
+                    && names.is_disjoint(&listed[**row].names())
+                    && !names.is_disjoint(&listed_names)
+            };
+            let own_keys = keys(person);
+            let candidates = own_keys.iter().filter_map(|key| rows.get(key)).flatten().filter(may_be);
+            let candidates: BTreeSet<_> = candidates.filter(|row| !is_named_elsewhere(row)).copied().collect();
             candidates.iter().for_each(|row| claims.entry(*row).or_default().push((index, candidates.len())));
         }
         for (row, claimants) in claims {
@@ -129,6 +138,13 @@ mod tests {
     #[test]
     fn a_coincidence_of_ids_alone_links_nobody() {
         assert_eq!(link(&[&sent("Ann Sample", "7")], &[&row("Bo Sample", "7")]), [None]);
+    }
+
+    #[test]
+    fn the_sites_id_survives_a_new_name_but_not_a_classmates() {
+        let listed = [&sent("Ann Sample", "11"), &sent("Bo Sample", "12")];
+        assert_eq!(link(&[&sent("Ann Example", "11")], &listed), [Some(0)]);
+        assert_eq!(link(&[&sent("Bo Sample", "11")], &listed), [None]);
     }
 
     #[test]

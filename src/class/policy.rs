@@ -23,7 +23,9 @@ const TIME_HELP: &str = "write a date and time such as 2026-10-05T23:59:00, with
 const DURATION_HELP: &str = "write a length of time such as \"15m\", \"2h\" or \"3 days\"";
 
 /// Moodle's worksheet in English, then what spreadsheets write. `10/06/2026` could be either of two days.
-const OTHER_FORMS: [&str; 6] = [
+const OTHER_FORMS: [&str; 8] = [
+    "%A, %B %d, %Y, %I:%M %p",
+    "%A, %B %d, %Y, %H:%M",
     "%A, %d %B %Y, %I:%M %p",
     "%A, %d %B %Y, %H:%M",
     "%Y/%m/%d %H:%M:%S",

@@ -66,6 +66,13 @@ fn a_column_is_never_guessed_among_several() {
 }
 
 #[test]
+fn a_lone_column_with_another_title_is_filled_with_a_warning() {
+    let export = "Student,ID,SIS Login ID,Section,Homework 10 (5)\nPoints Possible,,,,10\nKim Sample,11,kim,A,{3|10}";
+    let graded = assert_fills(export, &CANVAS_FILES[..1], &["--assignment=hw.toml"]);
+    assert_has(&graded.0["warnings"].to_string(), &["`Homework 1`", "`Homework 10 (5)`"]);
+}
+
+#[test]
 fn the_results_never_replace_the_export() {
     let workspace = course();
     workspace.write("gradebook.csv", side(CANVAS, 0));
