@@ -118,6 +118,10 @@ impl Class {
         let problems = policy.problems.clone().unwrap_or_else(|| worth.into_iter().collect());
         let mut students = enrol(intake, roster);
         intake.handed.iter().enumerate().for_each(|(index, handed)| students[handed.sender].results.push(index));
+        for (student, sender) in students.iter_mut().zip(&intake.senders) {
+            let handed: Vec<_> = student.results.iter().map(|index| &intake.handed[*index]).collect();
+            student.notes.extend(sender.doubts(&handed));
+        }
         let mut warnings = Vec::new();
         let extensions = extensions(&students, policy, &mut warnings);
         for (index, student) in students.iter_mut().enumerate() {

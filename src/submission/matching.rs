@@ -11,10 +11,9 @@ pub fn match_problem(clues: &Clues, path: &str, problems: &[&Identity]) -> Resul
     let is_named = |name: Option<&std::ffi::OsStr>, problem: &Identity| {
         name.is_some_and(|name| fold(&name.to_string_lossy()) == fold(&problem.slug))
     };
-    let defines = |name: &String| clues.definitions.iter().any(|defined| fold(defined) == fold(name));
     let evidence: [&dyn Fn(&Identity) -> bool; 4] = [
         &|problem| clues.traits.contains(&problem.trait_name),
-        &|problem| problem.definition.as_ref().is_some_and(defines),
+        &|problem| defines(clues, problem),
         &|problem| is_named(path.file_stem(), problem),
         &|problem| path.ancestors().skip(1).any(|folder| is_named(folder.file_name(), problem)),
     ];
@@ -36,6 +35,18 @@ pub fn match_problem(clues: &Clues, path: &str, problems: &[&Identity]) -> Resul
             "it has no problem's trait, function or name; name the file after its problem, or pass --problem".into()
         }
     })
+}
+
+/// Every problem for which the file holds an answer: by its trait, or by a function that only this problem has.
+pub fn answered_problems(clues: &Clues, problems: &[&Identity]) -> Vec<usize> {
+    let name = |problem: &Identity| problem.definition.as_deref().map(fold);
+    let is_unique = |problem: &Identity| problems.iter().filter(|other| name(other) == name(problem)).count() == 1;
+    let answers = |problem| defines(clues, problem) && is_unique(problem) || clues.traits.contains(&problem.trait_name);
+    (0..problems.len()).filter(|index| answers(problems[*index])).collect()
+}
+
+fn defines(clues: &Clues, problem: &Identity) -> bool {
+    problem.definition.as_ref().is_some_and(|name| clues.definitions.iter().any(|defined| fold(defined) == fold(name)))
 }
 
 #[cfg(test)]

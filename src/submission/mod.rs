@@ -4,7 +4,7 @@ mod discover;
 mod matching;
 
 pub use discover::{Candidate, Found, LINK, MAX_DEPTH, Walked, discover, txt_ending, walk};
-pub use matching::match_problem;
+pub use matching::{answered_problems, match_problem};
 
 use crate::model::interface::Source;
 

@@ -8,10 +8,11 @@ pub use bundled::init;
 
 use crate::judge::{Event, Job, Judge, Options, Settings, judge_error};
 use crate::language::Languages;
+use crate::model::interface::Identity;
 use crate::model::report::{SubmissionResult, Unmatched};
 use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::sandbox::{self, Cancel, Isolation};
-use crate::submission::{Candidate, Found, Submission, discover, match_problem};
+use crate::submission::{Candidate, Found, Submission, answered_problems, discover, match_problem};
 
 /// Why a workspace could not be opened, or a file not judged. A failed submission is not an error.
 #[derive(Debug, thiserror::Error)]
@@ -110,10 +111,18 @@ impl Workspace {
     }
 
     pub(crate) fn problem_of(&self, text: &str, path: &str) -> Result<&Entry, String> {
-        let entries = self.catalog.entries();
-        let identities: Vec<_> = entries.iter().map(|entry| &entry.identity).collect();
-        let index = match_problem(&self.languages.clues(text, path), path, &identities)?;
-        Ok(&entries[index])
+        let index = match_problem(&self.languages.clues(text, path), path, &self.identities())?;
+        Ok(&self.catalog.entries()[index])
+    }
+
+    /// A file has one problem, but may hold answers to several.
+    pub(crate) fn answered_in(&self, text: &str, path: &str) -> Vec<&Entry> {
+        let answered = answered_problems(&self.languages.clues(text, path), &self.identities());
+        answered.into_iter().map(|index| &self.catalog.entries()[index]).collect()
+    }
+
+    fn identities(&self) -> Vec<&Identity> {
+        self.catalog.entries().iter().map(|entry| &entry.identity).collect()
     }
 }
 

@@ -43,12 +43,28 @@ pub struct Handed<'a> {
     attempt: Option<(String, i64)>,
 }
 
+#[derive(Default)]
 pub struct Sender {
     /// Unique in the class.
     pub author: String,
     pub person: Person,
     /// What they sent that is not graded, though it may have been meant to be.
     pub unmatched: Vec<Unmatched>,
+    /// The problems of those of their files that answer several.
+    answered: BTreeSet<String>,
+    latest_attempt: Option<DateTime>,
+}
+
+impl Sender {
+    /// Work of theirs that the grade may be missing. `handed` is what is graded.
+    pub fn doubts(&self, handed: &[&Handed]) -> Vec<String> {
+        let is_graded = |slug: &String| handed.iter().any(|handed| handed.assignment.entry.slug() == slug);
+        let unseen = self.answered.iter().filter(|slug| !is_graded(slug)).map(|slug| {
+            format!("a file answers several problems, and {slug} is not graded; list `problems` in an assignment file")
+        });
+        let is_lost = handed.iter().filter_map(|handed| handed.receipt.time).max() < self.latest_attempt;
+        unseen.chain(is_lost.then(|| "the latest attempt holds nothing that could be graded".into())).collect()
+    }
 }
 
 #[derive(Default)]
@@ -72,6 +88,20 @@ pub struct Request<'a> {
     pub sole_author: Option<String>,
     /// Whose a lone source file is.
     pub owner: String,
+}
+
+impl<'a> Request<'a> {
+    /// What a file is graded for: its own problem, and any other of the set that it answers.
+    fn problems_of(&self, text: &str, name: &str, answered: &[&'a Entry]) -> Result<Vec<&'a Entry>, String> {
+        let own = self.problem.map_or_else(|| self.workspace.problem_of(text, name), Ok);
+        let Some(set) = &self.set else { return Ok(vec![own?]) };
+        let entries = own.iter().chain(answered).filter(|entry| set.iter().any(|slug| slug == entry.slug()));
+        let entries: BTreeMap<_, _> = entries.map(|entry| (entry.slug(), *entry)).collect();
+        if entries.is_empty() {
+            return Err(format!("it answers {}, which is not part of this assignment", own?.slug()));
+        }
+        Ok(entries.into_values().collect())
+    }
 }
 
 /// One of the paths that were given.
@@ -164,32 +194,40 @@ impl<'a> Intake<'a> {
     }
 
     fn sender(&mut self, origin: &Origin) -> usize {
-        *self.by_key.entry(origin.key.clone()).or_insert_with(|| {
+        let index = *self.by_key.entry(origin.key.clone()).or_insert_with(|| {
             self.senders.push(Sender {
                 author: origin.author.clone(),
                 person: origin.person.clone(),
-                unmatched: Vec::new(),
+                ..Sender::default()
             });
             self.senders.len() - 1
-        })
+        });
+        let latest = &mut self.senders[index].latest_attempt;
+        *latest = origin.receipt.time.max(*latest);
+        index
     }
 
     fn hand_in(&mut self, path: String, content: Content, origin: Origin, request: &Request<'a>) {
         let is_source = matches!(content, Content::Source(_));
         let assigned = content.source().and_then(|text| {
-            let entry = request.problem.map_or_else(|| request.workspace.problem_of(&text, &origin.own_name), Ok)?;
-            if request.set.as_ref().is_some_and(|set| !set.iter().any(|slug| slug == entry.slug())) {
-                return Err(format!("it answers {}, which is not part of this assignment", entry.slug()));
+            let name = &origin.own_name;
+            let answered =
+                if request.problem.is_some() { Vec::new() } else { request.workspace.answered_in(&text, name) };
+            if request.set.is_none() && answered.len() > 1 {
+                let sender = self.sender(&origin);
+                self.senders[sender].answered.extend(answered.iter().map(|entry| entry.slug().into()));
             }
-            Ok(Assignment {
-                entry,
-                submission: Submission { author: String::new(), source: Source { path: path.clone(), text } },
-            })
+            Ok((request.problems_of(&text, name, &answered)?, Source { path: path.clone(), text }))
         });
         match assigned {
-            Ok(assignment) => {
-                let sender = self.sender(&origin);
-                self.handed.push(Handed { assignment, sender, receipt: origin.receipt, attempt: origin.attempt });
+            Ok((entries, source)) => {
+                let (sender, submission) = (self.sender(&origin), Submission { author: String::new(), source });
+                self.handed.extend(entries.into_iter().map(|entry| Handed {
+                    assignment: Assignment { entry, submission: submission.clone() },
+                    sender,
+                    receipt: origin.receipt,
+                    attempt: origin.attempt.clone(),
+                }));
             }
             Err(reason) => {
                 let unmatched = Unmatched { path, reason };

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::diagnostics::{self, Context, Message, compile_error};
 use super::entry::Entry;
-use super::glue::{Glue, SOLUTION_FILE, expected_signature};
+use super::glue::{Glue, SOLUTION_FILE, blanked, expected_signature};
 use super::outline::Outline;
 use super::support::{self, LAUNCHER, LAUNCHER_LIBRARY, RUNTIME};
 use super::tokens::{LexError, MAX_DEPTH};
@@ -16,6 +16,7 @@ use crate::disk::cache::{Cache, Key};
 use crate::language::program::{Host, Start};
 use crate::language::{BuildRequest, Built, Error, Language, Program, tools};
 use crate::model::diagnostic::Diagnostic;
+use crate::model::interface::Source;
 use crate::sandbox::{self, Access, Cancel, Ending, Isolation, Pinned, Run};
 
 const LIBRARY_FILE: &str = "solution.so";
@@ -66,9 +67,10 @@ impl Compiler {
     pub fn build(&self, language: &'static Language, request: &BuildRequest, cancel: &Cancel) -> Result<Built, Error> {
         let source = request.source;
         let refuse = |diagnostic| Ok(Err(compile_error(source, &[diagnostic])));
-        let (glue, entry) = match Outline::of(&source.text) {
-            Ok(outline) => match Entry::find(&outline, request.part, request.interface) {
-                Ok(entry) => (Glue::new(request, &outline, &entry), Some(entry.span)),
+        let outline = Outline::of(&source.text);
+        let (glue, entry) = match &outline {
+            Ok(outline) => match Entry::find(outline, request.part, request.interface) {
+                Ok(entry) => (Glue::new(request, outline, &entry), Some(entry)),
                 Err(diagnostic) => return refuse(diagnostic),
             },
             Err(LexError::Malformed) => (Glue::none(&source.text), None),
@@ -91,7 +93,17 @@ impl Compiler {
             return refuse(self.unlocated_failure(request, &failure, &host, cancel)?);
         }
         let expected_signature = expected_signature(request.part, request.interface);
-        Ok(Err(Context { source, inserted: glue.inserted, entry, expected_signature }.explain(&errors)))
+        let span = entry.as_ref().map(|entry| entry.span.clone());
+        let context = Context { source, inserted: glue.inserted, entry: span, expected_signature };
+        // One file may answer several problems, and only this one's trait is supplied.
+        let others = entry.iter().flat_map(Entry::other_traits);
+        let others = others.filter(|block| context.has_unknown_trait(&errors, &block.span));
+        let others: Vec<_> = others.map(|block| block.extent.clone()).collect();
+        if others.is_empty() {
+            return Ok(Err(context.explain(&errors)));
+        }
+        let source = &Source { path: source.path.clone(), text: blanked(&source.text, &others) };
+        self.build(language, &BuildRequest { source, ..*request }, cancel)
     }
 
     fn host(&self, cancel: &Cancel) -> Result<Arc<Host>, Error> {

@@ -12,6 +12,7 @@ use crate::model::names;
 use crate::model::report::Mark;
 
 const MAX_SHOWN: usize = 5;
+const UNKNOWN_TRAIT: &str = "E0405";
 /// An impl that does not match its trait.
 const TRAIT_MISMATCHES: [&str; 7] = ["E0046", "E0049", "E0050", "E0053", "E0185", "E0186", "E0407"];
 
@@ -81,6 +82,12 @@ impl Context<'_> {
         let own: Vec<_> = errors.iter().filter_map(|error| self.own_error(error)).collect();
         // An error in the glue is only an echo when the file has errors of its own.
         compile_error(self.source, &if own.is_empty() { vec![self.glue_error(&errors[0])] } else { own })
+    }
+
+    pub fn has_unknown_trait(&self, errors: &[Message], within: &Range<usize>) -> bool {
+        let errors = errors.iter().filter(|error| error.code.as_ref().is_some_and(|code| code.code == UNKNOWN_TRAIT));
+        let spans = errors.flat_map(|error| &error.spans).filter(|span| span.is_primary);
+        spans.filter_map(|span| self.own_range(span)).any(|span| within.contains(&span.start))
     }
 
     fn expected(&self) -> String {

@@ -76,6 +76,12 @@ impl<'a> Entry<'a> {
         &self.block.module
     }
 
+    /// The other traits that `Solution` is given. One that does not exist here is another problem's.
+    pub fn other_traits(&self) -> impl Iterator<Item = &Block> {
+        let is_other = |block: &&Block| block.trait_name.is_some() && block.span != self.block.span;
+        self.outline.blocks.iter().filter(is_other).filter(|block| block.owner.as_deref() == Some("Solution"))
+    }
+
     /// The start of a call of one of the entry's functions, up to where its arguments go.
     pub fn call(&self, name: &str, is_method: bool) -> String {
         let Block { owner, owner_prefix, trait_name, module, .. } = self.block;

@@ -30,12 +30,7 @@ impl Glue {
     }
 
     pub fn new(request: &BuildRequest, outline: &Outline, entry: &Entry) -> Self {
-        let mut solution = request.source.text.clone();
-        for span in &outline.foreign {
-            let blank: String =
-                solution[span.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
-            solution.replace_range(span.clone(), &blank);
-        }
+        let mut solution = blanked(&request.source.text, &outline.foreign);
         let at = entry.module().end;
         // At the end of the file, a last line that is a comment must not swallow the call.
         let inserted = if at == solution.len() { ENTRY_INCLUDE.replace('\t', "\n") } else { ENTRY_INCLUDE.into() };
@@ -46,6 +41,16 @@ impl Glue {
             vec![(SOLUTION_FILE, solution), ("supplied.rs", writer.supplied()), ("entry.rs", writer.entry_point())];
         Self { files, inserted: at..at + inserted.len() }
     }
+}
+
+/// The text without these parts, and with all the rest in its place.
+pub fn blanked(text: &str, parts: &[Range<usize>]) -> String {
+    let mut kept = text.to_owned();
+    for part in parts {
+        let blank: String = text[part.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        kept.replace_range(part.clone(), &blank);
+    }
+    kept
 }
 
 /// The declarations of the node types that a signature uses.

@@ -23,7 +23,10 @@ pub struct Block {
     pub owner: Option<String>,
     /// The modules written before the owner's name, such as `super::`.
     pub owner_prefix: String,
+    /// Its head.
     pub span: Range<usize>,
+    /// All of it, with its attributes.
+    pub extent: Range<usize>,
     pub functions: Vec<Declared>,
 }
 
@@ -120,7 +123,7 @@ impl Outline {
                     if module.path.is_empty() && word(1) == "super" && parts.len() > 5 {
                         self.foreign.extend(parts.drain(1..4).map(|index| tokens[index].span.clone()));
                     }
-                    self.blocks.push(impl_block(tokens, &parts, module));
+                    self.blocks.push(impl_block(tokens, &parts, module, span));
                 }
                 _ => self.blocks.extend(function(tokens, &item.parts).map(|function| Block {
                     module: module.clone(),
@@ -128,6 +131,7 @@ impl Outline {
                     owner: None,
                     owner_prefix: String::new(),
                     span: function.span.clone(),
+                    extent: span,
                     functions: vec![function],
                 })),
             }
@@ -197,7 +201,7 @@ fn function(tokens: &[Token], parts: &[usize]) -> Option<Declared> {
     })
 }
 
-fn impl_block(tokens: &[Token], parts: &[usize], module: &Module) -> Block {
+fn impl_block(tokens: &[Token], parts: &[usize], module: &Module, extent: Range<usize>) -> Block {
     let (mut angles, mut trait_name, mut owner, mut owner_prefix) = (0, None, None, String::new());
     for token in parts[1..].iter().map(|index| &tokens[*index]).take_while(|token| token.text != "where") {
         match token.text {
@@ -219,6 +223,7 @@ fn impl_block(tokens: &[Token], parts: &[usize], module: &Module) -> Block {
         owner,
         owner_prefix,
         span: tokens[parts[0]].span.start..tokens[body].span.start,
+        extent,
         functions,
     }
 }

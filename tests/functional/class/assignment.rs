@@ -56,9 +56,10 @@ fn times_are_compared_across_zones() {
         ("e", "10/06/2026"),
         ("f", "2026/10/06 00:00"),
         ("g", "6 Oct 2026 00:00:00"),
+        ("h", "Tuesday, October 6, 2026, 12:05 AM"),
     ];
     let graded = grade_times(&format!("due = 2026-10-05\ntime_zone = 'America/New_York'\n{DAILY}"), &times);
-    assert_eq!(graded.scores(), ["a 100", "b 90", "c 100", "d 90", "e 100", "f 90", "g 90"]);
+    assert_eq!(graded.scores(), ["a 100", "b 90", "c 100", "d 90", "e 100", "f 90", "g 90", "h 90"]);
     assert_has(&graded.0["warnings"].to_string(), &["`10/06/2026`"]);
     assert_has(&graded.column("notes")[4], &["10/06/2026", "cannot be read"]);
 }
@@ -128,5 +129,24 @@ fn a_faulty_assignment_is_refused_with_its_line() {
     ] {
         workspace.write("hw.toml", format!("title = 'Homework'\n{line}\n"));
         assert_has(&workspace.run(&["grade", FLAG]).exits(2).stderr, &["hw.toml:2", cause]);
+    }
+}
+
+#[test]
+fn one_file_may_answer_several_of_its_problems() {
+    let traits = b"impl Double for Solution { fn double(n: i32) -> i32 { n * 2 } }\n\
+        /// Three times.\nimpl Triple for Solution { fn triple(n: i32) -> i32 { n * 3 } }";
+    let functions = [RIGHT, TRIPLE].concat();
+    let files: &Files = &[("ada/hw.rs", traits), ("bo/double.rs", traits), ("cy/triple.rs", &functions)];
+    let workspace = course();
+    workspace.write("hw.toml", "problems = ['double', 'triple']");
+    let listed = grade_zip(&workspace, files, &["--assignment=hw.toml"]);
+    assert_eq!(listed.scores(), ["ada 200", "bo 200", "cy 200"]);
+    assert_eq!(listed.column("notes"), ["[]"; 3]);
+
+    let unlisted = grade_zip(&workspace, files, &[]);
+    assert_eq!(unlisted.scores(), ["ada ungraded", "bo 100", "cy 100"]);
+    for (notes, slug) in unlisted.column("notes").iter().zip(["double", "triple", "double"]) {
+        assert_has(notes, &[&format!("{slug} is not graded"), "assignment file"]);
     }
 }

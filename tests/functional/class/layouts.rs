@@ -74,6 +74,19 @@ fn blackboard_counts_the_latest_attempt_and_reads_names_from_its_records() {
 }
 
 #[test]
+fn a_last_attempt_that_cannot_be_graded_is_noted() {
+    let files: &Files = &[
+        ("HW_ada_attempt_2026-10-01-09-00-00_double.rs", WRONG),
+        ("HW_ada_attempt_2026-10-02-09-00-00_work.7z", b"7z"),
+        ("HW_bo_attempt_2026-10-01-09-00-00.txt", b"Name: bo (bo)"),
+        ("HW_cy_attempt_2026-10-01-09-00-00_work.7z", b"7z"),
+        ("HW_cy_attempt_2026-10-02-09-00-00_double.rs", RIGHT),
+    ];
+    let notes = grade_zip(&course(), files, &[]).column("notes");
+    assert_eq!(notes.iter().map(|notes| notes.contains("latest attempt")).collect::<Vec<_>>(), [true, true, false]);
+}
+
+#[test]
 fn github_classroom_names_students_by_login() {
     let workspace = course();
     unpack(&workspace, "hw-1-submissions", &[("hw-1-ada-s/src/lib.rs", RIGHT)]);
