@@ -28,8 +28,7 @@ BYTES_PER_FRAME = 480
 UNIT = ["tuple", []]
 # Files from practice sites use these without importing them.
 MODULES = ["bisect", "collections", "functools", "heapq", "itertools", "math", "operator", "re", "string", "sys"]
-OPENED = ["typing", "bisect", "collections", "functools", "heapq", "itertools"]
-FROM_MATH = ["ceil", "comb", "floor", "gcd", "inf", "isqrt", "log2", "sqrt"]
+OPENED = ["typing", "bisect", "collections", "functools", "heapq", "itertools", "math"]
 
 
 def supplied_names() -> dict[str, Any]:
@@ -38,7 +37,7 @@ def supplied_names() -> dict[str, Any]:
         public = getattr(module, "__all__", [name for name in vars(module) if not name.startswith("_")])
         names.update({name: getattr(module, name) for name in public})
     names.update({name: importlib.import_module(name) for name in MODULES})
-    names.update({name: getattr(names["math"], name) for name in FROM_MATH})
+    del names["pow"]  # The built-in one keeps integers exact, and takes a modulus.
     return names
 
 
@@ -84,7 +83,10 @@ def answer(names: dict[str, Any], entry: Entry, signature: Any, data: bytes) -> 
     for _ in range(count - 1):
         index = reader.length()
         out += struct.pack("<I", index)
-        call(getattr(instance, entry.names[index]), functions[index], reader, out)
+        method = getattr(instance, entry.names[index])
+        if not callable(method):
+            raise TypeError(f"`self.{entry.names[index]}` hides the method of that name; rename the attribute")
+        call(method, functions[index], reader, out)
     return out
 
 

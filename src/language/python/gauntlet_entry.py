@@ -43,7 +43,9 @@ def check_arguments(node: ast.FunctionDef, given: int, is_method: bool) -> None:
     given += is_method and not is_static
     most = len(node.args.posonlyargs) + len(node.args.args)
     if given < most - len(node.args.defaults) or given > most and node.args.vararg is None:
-        raise Unusable(f"`{node.name}` does not take the parameters that the problem passes", node.lineno)
+        lacks_self = is_method and not is_static and given == most + 1
+        advice = "; in a class, `self` comes before them" if lacks_self else ""
+        raise Unusable(f"`{node.name}` does not take the parameters that the problem passes{advice}", node.lineno)
 
 
 def find(module: ast.Module, signature: Any) -> Entry:

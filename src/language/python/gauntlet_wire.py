@@ -30,8 +30,14 @@ class WrongType(Exception):
 
     def __init__(self, value: object, wanted: str) -> None:
         is_short = isinstance(value, (bool, float, type(None))) or isinstance(value, int) and abs(value) < 10**50
-        self.shown = repr(value) if is_short else repr(value[:30]) if isinstance(value, str) else "a value"
-        self.problem = f"is {self.shown} of type {type(value).__name__}, but must be {wanted}"
+        shown = repr(value) if is_short else repr(value[:30]) if isinstance(value, str) else "a value"
+        self.problem = f"is {shown} of type {type(value).__name__}, but must be {wanted}"
+        self.place = ""
+
+
+class Cycle(WrongType):
+    def __init__(self) -> None:
+        self.problem = f"has a cycle, or more than {MAX_NODES:,} nodes"
         self.place = ""
 
 
@@ -151,8 +157,10 @@ def write_sequence(items: Any, ty: Any, out: bytearray) -> None:
 def list_values(node: Any) -> list[Any]:
     values: list[Any] = []
     while node is not None:
-        if not hasattr(node, "val") or not hasattr(node, "next") or len(values) > MAX_NODES:
-            raise WrongType(node, "a ListNode or None, with no cycle")
+        if not hasattr(node, "val") or not hasattr(node, "next"):
+            raise WrongType(node, "a ListNode or None")
+        if len(values) > MAX_NODES:
+            raise Cycle
         values.append(node.val)
         node = node.next
     return values
@@ -163,8 +171,10 @@ def tree_values(root: Any) -> list[Any]:
     for node in nodes:
         if node is None:
             continue
-        if not all(hasattr(node, field) for field in ("val", "left", "right")) or len(nodes) > MAX_NODES:
-            raise WrongType(node, "a TreeNode or None, with no cycle")
+        if not all(hasattr(node, field) for field in ("val", "left", "right")):
+            raise WrongType(node, "a TreeNode or None")
+        if len(nodes) > MAX_NODES:
+            raise Cycle
         nodes += [node.left, node.right]
     while nodes and nodes[-1] is None:
         nodes.pop()

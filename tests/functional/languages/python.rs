@@ -63,6 +63,7 @@ fn the_usual_shapes_of_a_file_work() {
         "class Solution:\n    @staticmethod\n    def double(n): return 2 * n\n",
         "\u{feff}def double(n, times=2):\r\n    print('é')\r\n    return times * n\r\n",
         "def double(n): return 2 * n\nif __name__ == '__main__':\n    double(int(input()))\n",
+        "def double(n): return round(exp(log(n)) * tau / pi) * pow(3, 4, 5)\n",
         "double = lambda n: 2 * n\n",
         "def double(n): return 2 * n * isinstance(Counter(), dict) * (Counter is collections.Counter)\n",
     ] {
@@ -71,6 +72,8 @@ fn the_usual_shapes_of_a_file_work() {
     for code in ["def twice(n): pass\n", "def double(a, b): pass\n"] {
         assert_verdict(&judge(&workspace, "double.py", code), Verdict::CompileError, &["def double(n: int) -> int"]);
     }
+    let selfless = judge(&workspace, "double.py", "class Solution:\n    def double(n): return 2 * n\n");
+    assert_verdict(&selfless, Verdict::CompileError, &["`self` comes before"]);
 }
 
 #[test]
@@ -90,11 +93,23 @@ fn a_value_of_the_wrong_type_is_a_wrong_answer() {
         ("Vec<char>", "['a']", "'a'", "must be a list"),
         ("(i32, i32)", "[1, 1]", "1, 1, 1", "a tuple of 2"),
         ("Option<Box<ListNode>>", "[1]", "[1]", "a ListNode"),
+        ("Option<Box<ListNode>>", "[1]", "setattr(node := ListNode(1), 'next', node) or node", "has a cycle"),
     ] {
-        let workspace =
-            Workspace::with_problem("give", &manifest(&format!("fn give() -> {returns}"), &[("{}", right)]));
+        let problem = manifest(&format!("fn give() -> {returns}"), &[("{}", right)]);
+        let workspace = Workspace::with_problem("give", &(problem + "[limits]\ntime_ms = 20000"));
         let result = judge(&workspace, "give.py", &format!("def give():\n    return {given}\n"));
         assert_verdict(&result, Verdict::WrongAnswer, &[phrase]);
+    }
+}
+
+#[test]
+fn an_attribute_that_hides_a_method_is_named() {
+    if can_judge("py") {
+        let signature = "impl Tally { fn new() -> Self; fn count(&self) -> i32; }";
+        let example = ("{ calls = ['Tally', 'count'], args = [[], []] }", "'[null, 0]'");
+        let workspace = Workspace::with_problem("tally", &manifest(signature, &[example]));
+        let code = "class Tally:\n    def __init__(self): self.count = 0\n    def count(self): return 0\n";
+        assert_verdict(&judge(&workspace, "tally.py", code), Verdict::RuntimeError, &["`self.count` hides"]);
     }
 }
 
