@@ -139,27 +139,45 @@ impl Writer {
     }
 }
 
+/// A command that has no plain form stays as it was written.
 fn plain_maths(maths: &str) -> String {
-    const SYMBOLS: [(&str, &str); 12] = [
-        ("\\left", ""),
-        ("\\right", ""),
-        ("\\leq", "≤"),
-        ("\\le", "≤"),
-        ("\\geq", "≥"),
-        ("\\ge", "≥"),
-        ("\\neq", "≠"),
-        ("\\times", "×"),
-        ("\\cdot", "·"),
-        ("\\ldots", "…"),
-        ("\\dots", "…"),
-        ("\\log", "log"),
-    ];
-    SYMBOLS.iter().fold(maths.to_owned(), |text, (command, symbol)| text.replace(command, symbol))
+    let mut pieces = maths.split('\\');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| {
+        let letters = piece.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let (command, rest) = piece.split_at(piece.ceil_char_boundary(letters.max(1)));
+        match maths_symbol(command) {
+            Some(symbol) => text + symbol + rest,
+            None => text + "\\" + piece,
+        }
+    })
+}
+
+fn maths_symbol(command: &str) -> Option<&str> {
+    Some(match command {
+        "left" | "right" | "!" => "",
+        "," | ";" | " " | "quad" => " ",
+        "le" | "leq" | "leqslant" => "≤",
+        "ge" | "geq" | "geqslant" => "≥",
+        "ne" | "neq" => "≠",
+        "times" => "×",
+        "cdot" => "·",
+        "dots" | "ldots" | "cdots" => "…",
+        "to" | "rightarrow" => "→",
+        "in" => "∈",
+        "log" | "min" | "max" | "gcd" | "{" | "}" | "%" => command,
+        _ => return None,
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn maths_is_read_by_whole_commands() {
+        assert_eq!(plain_maths(r"n \leq 200\,000, a_1 \cdots \leftarrow \é\"), r"n ≤ 200 000, a_1 … \leftarrow \é\");
+    }
 
     #[test]
     fn lays_out_paragraphs_lists_and_code() {

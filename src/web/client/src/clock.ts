@@ -30,11 +30,12 @@ async function showSheet(sheet: Sheet): Promise<void> {
     );
   });
   const body = [
-    h("table", { class: "rows" }, h("tr", {}, heads), rows),
+    // The sheet may open while the student types, and a key must not press Close.
+    h("table", { class: "rows", tabindex: -1, autofocus: true }, h("tr", {}, heads), rows),
     h("p", {}, h("b", {}, `${sheet.score} / ${sheet.max_score} points`), sheet.running ? " so far" : " earned in time"),
   ];
   const choice = await ask(
-    sheet.running ? "Practice test" : "Score sheet",
+    sheet.running ? "Practice test" : sheet.seconds_left === 0 ? "Score sheet: time is up" : "Score sheet",
     body,
     sheet.running ? ["Go on", "End the test now"] : ["Close"],
   );
