@@ -130,6 +130,7 @@ pub struct Judge {
     tools: Result<Tools, Fault>,
     suites: Mutex<HashMap<Key, SuiteSlot>>,
     pools: Mutex<HashMap<Key, arena::Pool>>,
+    approvals: streams::Approvals,
 }
 
 impl Judge {
@@ -141,7 +142,14 @@ impl Judge {
             let grader = Key::new(env!("CARGO_PKG_VERSION")).with_file(&std::env::current_exe().unwrap_or_default());
             Ok(Tools { identity: grader, cache, builder })
         };
-        Self { settings, timing: Timing::Usual, tools: tools(), suites: Mutex::default(), pools: Mutex::default() }
+        Self {
+            settings,
+            timing: Timing::Usual,
+            tools: tools(),
+            suites: Mutex::default(),
+            pools: Mutex::default(),
+            approvals: Arc::default(),
+        }
     }
 
     pub fn with_timing(self, timing: Timing) -> Self {

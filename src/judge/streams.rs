@@ -1,13 +1,15 @@
 //! Runs a whole program on a test's stdin, and rules on its stdout. Large texts are only ever streamed.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::outcome::{Cause, Outcome};
 use super::runner::Runner;
 use super::{Fault, Judge};
 use crate::compare::tokens::first_mismatch;
-use crate::disk::cache::Cache;
+use crate::disk::cache::{Cache, Key};
 use crate::language::{Language, Program};
 use crate::model::interface::Part;
 use crate::model::limits::MIB;
@@ -29,8 +31,12 @@ const SURPLUS: u64 = 32 << 10;
 const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
 
+/// The outputs that a checker has accepted, each with its test. Right programs mostly print the same.
+pub type Approvals = Arc<Mutex<HashSet<Key>>>;
+
 pub struct StreamLane<'a> {
     problem: &'a Problem,
+    approvals: Approvals,
     runner: Runner,
     checker: Option<Program>,
     cache: Cache,
@@ -44,7 +50,14 @@ impl<'a> StreamLane<'a> {
             .as_ref()
             .map(|source| judge.build_part(problem, source, Part::Checker, cancel))
             .transpose()?;
-        Ok(Self { problem, runner, checker, cache: judge.tools()?.cache.clone(), cancel: cancel.clone() })
+        Ok(Self {
+            problem,
+            approvals: judge.approvals.clone(),
+            runner,
+            checker,
+            cache: judge.tools()?.cache.clone(),
+            cancel: cancel.clone(),
+        })
     }
 
     /// Without an expected answer, the output is taken whole and not ruled on.
@@ -71,7 +84,7 @@ impl<'a> StreamLane<'a> {
             }
             Some(expected) if outcome.verdict == Verdict::Accepted => {
                 let objection = match &self.checker {
-                    Some(checker) => self.ask(checker, [&stdin, expected], &mut output, flags)?,
+                    Some(checker) => self.ask_once(checker, [&stdin, expected], &mut output, flags)?,
                     None => self.compare(expected, &mut output, flags, &mut lines)?,
                 };
                 outcome.verdict = if objection.is_some() { Verdict::WrongAnswer } else { Verdict::Accepted };
@@ -120,6 +133,25 @@ impl<'a> StreamLane<'a> {
             *lines = mismatch.lines;
             Cause::new("the output differs", Some(mismatch.description))
         }))
+    }
+
+    fn ask_once(
+        &self,
+        checker: &Program,
+        streams: [&Stream; 2],
+        output: &mut File,
+        flags: &str,
+    ) -> Result<Option<Cause>, Fault> {
+        let digest = output.rewind().and_then(|()| Ok(blake3::Hasher::new().update_reader(&*output)?.finalize()));
+        let key = self.problem.digest.with(format!("{streams:?} {flags:?}"));
+        let key = key.with(digest.map_err(|error| self.cache.error(error))?.as_bytes());
+        let approvals = || self.approvals.lock().unwrap_or_else(PoisonError::into_inner);
+        if approvals().contains(&key) {
+            return Ok(None);
+        }
+        let objection = self.ask(checker, streams, output, flags)?;
+        approvals().extend(objection.is_none().then_some(key));
+        Ok(objection)
     }
 
     /// The ICPC protocol: the input, the answer and a folder for feedback as arguments, and the output on stdin.

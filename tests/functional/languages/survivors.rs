@@ -40,9 +40,12 @@ fn eventually(mut holds: impl FnMut() -> bool) -> bool {
 fn no_process_survives_the_grader() {
     let workspace =
         Workspace::with_problem("twice", &format!("{TWICE}[limits]\ntime_ms = 600000\ncompile_ms = 600000"));
-    let asleep = ("py", "import time\ntime.sleep(9999)");
-    let signs = [("--64|-EL", 2), ("--64|-EL", 2), ("solution.rs", 1), ("--launch", 2)];
-    for ((extension, code), (signs, count)) in ENDLESS_BUILDS.into_iter().chain([asleep]).zip(signs) {
+    let asleep = [
+        ("py", "import time\ntime.sleep(9999)"),
+        ("java", "class Main { public static void main(String[] a) throws Exception { Thread.sleep(9999999); } }"),
+    ];
+    let signs = [("--64|-EL", 2), ("--64|-EL", 2), ("solution.rs", 1), ("--launch", 2), ("-Xss", 2)];
+    for ((extension, code), (signs, count)) in ENDLESS_BUILDS.into_iter().chain(asleep).zip(signs) {
         if !can_judge(extension) {
             continue;
         }

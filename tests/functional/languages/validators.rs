@@ -34,13 +34,14 @@ fn a_validator_decides_here_and_in_the_students_copy() {
         }
         let compare =
             format!("[compare]\nchecker = 'v/judge.{extension}'\nchecker_files = ['v/{sibling}']\nflags = 'owl'");
-        let workspace = Workspace::with_problem("echo", &streams(&compare, &[("21", "7"), ("22", "7")]));
+        // The last output is the first one again, but wrong for its test.
+        let workspace = Workspace::with_problem("echo", &streams(&compare, &[("21", "7"), ("22", "7"), ("21", "5")]));
         workspace.write(&format!("problems/echo/v/judge.{extension}"), code);
         workspace.write(&format!("problems/echo/v/{sibling}"), definitions);
         workspace.run(&["publish", "copy"]).exits(0);
         for root in [".", "copy"] {
             workspace.write(&format!("{root}/submissions/ada/echo.rs"), ECHO);
-            let result = workspace.run(&["-C", root, "test", "--format=json"]).only_result();
+            let result = workspace.run(&["-C", root, "test", "--jobs=1", "--format=json"]).only_result();
             assert_verdict(&result, Verdict::WrongAnswer, &["no multiple, says owl"]);
             assert_eq!(result.passed, 1);
         }
