@@ -47,8 +47,8 @@ fn a_wrong_answer_gets_a_counterexample_and_a_diagnosis() {
     let workspace = bundled();
     let code = "def minimum_health(damage, armor):\n    return sum(damage) - min(armor, max(damage))\n";
     workspace.write("submissions/ada/a.py", code);
-    // Both give up when the machine is too busy. Asking again reuses the verdict.
-    let mut results = (0..10).map(|_| workspace.run(&["test", "--format=json"]).exits(1).only_result());
+    // Both give up when the machine is too busy, the quick search soonest. Asking again reuses the verdict.
+    let mut results = (0..10).map(|_| workspace.run(&["test", "--stress", "--format=json"]).exits(1).only_result());
     let result = results.find(|result| result.counterexample.is_some() && result.diagnosis.is_some()).unwrap();
     assert_has(&result.diagnosis.unwrap(), &["exactly the damage taken"]);
 }
