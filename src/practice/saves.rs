@@ -47,11 +47,30 @@ impl Saves {
     }
 }
 
-/// `None` while the file is away, as it is in the middle of some saves.
+/// `None` while the file is away or empty, as it is in the middle of some saves.
 fn state(file: &Path, problem_folder: &Path) -> Option<Key> {
-    file.metadata().ok()?;
-    let contents = text::read_bytes(file, MAX_SOURCE_BYTES).unwrap_or_default();
+    let contents = match text::read_bytes(file, MAX_SOURCE_BYTES) {
+        Ok(contents) => Some(contents).filter(|contents| !contents.is_empty()),
+        // The run will say why it cannot be read.
+        Err(_) => file.exists().then(Vec::new),
+    }?;
     let problem_files = WalkDir::new(problem_folder).max_depth(2).sort_by_file_name().into_iter().flatten();
     let problem_files = problem_files.filter(|entry| !entry.file_type().is_dir() && !is_litter(entry.file_name()));
     Some(problem_files.fold(Key::new("save").with(contents).with_file(file), |key, entry| key.with_file(entry.path())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_save_is_not_judged_while_the_file_is_empty() {
+        let (folder, mut saves) = (tempfile::tempdir().unwrap(), Saves::default());
+        let file = folder.path().join("a.rs");
+        saves.add(&file, &folder.path().join("problem"));
+        for (text, reports) in [("", 0), ("fn a() {}", 1)] {
+            std::fs::write(&file, text).unwrap();
+            assert_eq!((0..3).flat_map(|_| saves.changed()).count(), reports);
+        }
+    }
 }

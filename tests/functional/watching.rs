@@ -90,7 +90,8 @@ fn a_save_cancels_a_stale_run_and_so_does_quitting() {
     watcher.press("q");
     assert_eq!(watcher.lines.recv_timeout(PATIENCE), Err(mpsc::RecvTimeoutError::Disconnected));
     assert!(watcher.child.wait().unwrap().success());
-    assert_eq!(workspace.run(&["history", "--format=json"]).json()["attempts"].as_array().unwrap().len(), 1);
+    let history = workspace.run(&["history", "--format=json"]).json();
+    assert_eq!(history["attempts"].as_array().unwrap().len(), 1, "{history}");
 }
 
 #[test]
