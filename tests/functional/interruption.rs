@@ -3,15 +3,13 @@
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use crate::support::{DOUBLE, Outcome, Verdict, Workspace, assert_verdict, double};
+use crate::support::{DOUBLE, Outcome, Verdict, Workspace, assert_verdict, double, eventually};
 
 /// Far longer than [`PATIENCE`], so that no limit ends a survivor for us.
 const NO_LIMITS: &str = "[limits]\ntime_ms = 600000\ncompile_ms = 600000";
-const PATIENCE: Duration = Duration::from_secs(120);
 const ASLEEP: &str = "loop { std::thread::park() }";
 
 struct Process {
@@ -44,13 +42,12 @@ fn children(parent: Pid) -> Vec<Process> {
 }
 
 fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
-    let started = Instant::now();
-    loop {
-        match look() {
-            None if started.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(10)),
-            found => return found,
-        }
-    }
+    let mut found = None;
+    let _none_if_it_never_comes = eventually(|| {
+        found = look();
+        found.is_some()
+    });
+    found
 }
 
 fn start(workspace: &Workspace, body: &str) -> Child {

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use crate::support::{DOUBLE, Workspace, assert_lacks, double, program};
+use crate::support::{DOUBLE, Workspace, assert_lacks, double, eventually, program};
 
 /// Far shorter than the time limit in these tests, so that only a cancellation ends a run that hangs.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -78,20 +78,26 @@ fn every_kind_of_save_reruns() {
 
 #[test]
 fn a_save_cancels_a_stale_run_and_so_does_quitting() {
-    let workspace = workspace("loop { std::thread::park() }");
-    let mut watcher = watch(&workspace);
-    // Each run begins with an empty line.
-    watcher.wait_for("\n");
+    let workspace = workspace("");
+    // Without the sandbox, a run that hangs can show that it has begun.
+    let trace = workspace.root.join("begun");
+    let hanging = double(&format!("std::fs::create_dir({trace:?}).unwrap(); loop {{ std::thread::park() }}"));
+    let has_begun = || eventually(|| fs::remove_dir(&trace).is_ok());
+    workspace.submit("double", &hanging);
+    let mut watcher = Watcher::start(&mut workspace.command(&["test", "--watch", "--no-sandbox"]));
+    assert!(has_begun());
     workspace.submit("double", double("n * 2"));
-    assert_lacks(&watcher.wait_for("Accepted"), &["Time limit"]);
-    watcher.wait_for(IDLE);
-    workspace.submit("double", double("loop { std::thread::park() }"));
+    assert_lacks(&watcher.wait_for(IDLE), &["Time limit"]);
+    workspace.submit("double", &hanging);
+    assert!(has_begun());
+    // Each run begins with an empty line.
     watcher.wait_for("\n");
     watcher.press("q");
     assert_eq!(watcher.lines.recv_timeout(PATIENCE), Err(mpsc::RecvTimeoutError::Disconnected));
     assert!(watcher.child.wait().unwrap().success());
     let history = workspace.run(&["history", "--format=json"]).json();
     assert_eq!(history["attempts"].as_array().unwrap().len(), 1, "{history}");
+    assert_eq!(history["attempts"][0]["verdict"], "accepted");
 }
 
 #[test]

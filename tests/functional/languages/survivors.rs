@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::conduct::ENDLESS_BUILDS;
 use super::{TWICE, can_judge};
-use crate::support::Workspace;
+use crate::support::{Workspace, eventually};
 
 /// Each with its command line.
 fn descendants(parent: i32) -> Vec<(i32, String)> {
@@ -23,17 +22,6 @@ fn descendants(parent: i32) -> Vec<(i32, String)> {
 /// `None` once it has ended.
 fn command_line(pid: i32) -> Option<String> {
     fs::read_to_string(format!("/proc/{pid}/cmdline")).ok().filter(|line| !line.is_empty())
-}
-
-fn eventually(mut holds: impl FnMut() -> bool) -> bool {
-    let started = Instant::now();
-    while !holds() {
-        if started.elapsed() > Duration::from_secs(120) {
-            return false;
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    true
 }
 
 #[test]

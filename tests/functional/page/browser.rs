@@ -1,13 +1,10 @@
 //! What a student does in a browser, and what they see.
 
-use std::time::{Duration, Instant};
-
 use serde_json::{Value, json};
 
 use super::chromium::{self, CONTROL, Chromium, ENTER};
-use super::http::PATIENCE;
 use super::server::Server;
-use crate::support::leave_out;
+use crate::support::{eventually, leave_out};
 
 pub const TAB: char = '\u{e004}';
 pub const ESCAPE: char = '\u{e00c}';
@@ -19,11 +16,8 @@ pub struct Browser(Chromium);
 
 #[track_caller]
 pub fn wait_until(mut look: impl FnMut() -> Result<(), String>) {
-    let started = Instant::now();
-    while let Err(complaint) = look() {
-        assert!(started.elapsed() < PATIENCE, "{complaint}");
-        std::thread::sleep(Duration::from_millis(40));
-    }
+    let mut complaint = String::new();
+    assert!(eventually(|| look().map_err(|latest| complaint = latest).is_ok()), "{complaint}");
 }
 
 impl Browser {

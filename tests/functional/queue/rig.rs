@@ -3,25 +3,19 @@
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Child, Command};
-use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{DOUBLE, Outcome, Workspace, double, has_tools};
+use crate::support::{DOUBLE, Outcome, Workspace, double, eventually, has_tools};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(180);
 const VARIABLES: [&str; 8] =
     ["NATS_USER", "NATS_PASSWORD", "NATS_TOKEN", "NATS_CREDS", "NATS_NKEY", "NATS_CA", "NATS_CERT", "NATS_KEY"];
 
 #[track_caller]
-pub fn wait_until(mut has_happened: impl FnMut() -> bool, context: impl Fn() -> String) {
-    let started = Instant::now();
-    while !has_happened() {
-        assert!(started.elapsed() < PATIENCE, "waited in vain:\n{}", context());
-        std::thread::sleep(Duration::from_millis(30));
-    }
+pub fn wait_until(has_happened: impl FnMut() -> bool, context: impl Fn() -> String) {
+    assert!(eventually(has_happened), "waited in vain:\n{}", context());
 }
 
 /// A class whose submissions may sleep for a long time.

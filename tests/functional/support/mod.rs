@@ -6,6 +6,7 @@ mod tools;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 pub use gauntlet_judge::{Report, SubmissionResult, Verdict};
 pub use outcome::{Outcome, assert_has, assert_lacks, assert_verdict, message};
@@ -46,6 +47,19 @@ pub fn shared_cache() -> PathBuf {
 
 fn staged(name: &str) -> Option<PathBuf> {
     std::env::var_os(STAGE_VARIABLE).map(|stage| Path::new(&stage).join(name))
+}
+
+/// Looks until it holds, and gives up only after far longer than a busy machine needs.
+#[must_use]
+pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
+    let started = Instant::now();
+    while !holds() {
+        if started.elapsed() > Duration::from_secs(180) {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    true
 }
 
 pub struct Workspace {
