@@ -65,7 +65,7 @@ pub struct Arena<'a> {
 
 /// A solution under search.
 pub struct Suspect<'a> {
-    shared: Runner,
+    pub(super) shared: Runner,
     pub(super) lane: Lane<'a>,
     /// Set once it has shown that it keeps state between calls. Each input then gets a process.
     pub(super) is_stateful: bool,

@@ -5,7 +5,7 @@
 //! too, and must begin to fail on the tests in the same way and at the same size.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -93,7 +93,7 @@ fn on_small_inputs(
     judge: &Judge,
     problem: &Problem,
     program: &Program,
-    mut patience: Duration,
+    patience: Duration,
     cancel: &Cancel,
 ) -> Result<Option<Vec<u64>>, Fault> {
     let mut arena = Arena::new(judge, problem, 0, cancel)?;
@@ -103,10 +103,11 @@ fn on_small_inputs(
         let batch = arena.batch(index)?;
         let mut rest: &[_] = &batch.iter().collect::<Vec<_>>();
         while !rest.is_empty() {
-            // Only the program's own time counts. Running out is a cancellation, so that it is not remembered.
-            let started = Instant::now();
             let outcomes = arena.advance(&mut suspect, rest)?;
-            patience = patience.checked_sub(started.elapsed()).ok_or(Fault::Cancelled)?;
+            // CPU time, so that a busy machine gives the same diagnosis. A cancellation is not remembered.
+            if suspect.shared.spent > patience {
+                return Err(Fault::Cancelled);
+            }
             rest = &rest[outcomes.len()..];
             deaths += usize::from(!rest.is_empty());
             if deaths > MAX_DEATHS {

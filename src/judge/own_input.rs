@@ -72,7 +72,7 @@ impl Judge {
 
     /// Without a reference, only an example's answer is known.
     fn right_answer(&self, problem: &Problem, made: &Made, cancel: &Cancel) -> Result<Option<Vec<u8>>, Fault> {
-        let Some(source) = &problem.reference else {
+        let Some(source) = self.reference(problem) else {
             let output = problem
                 .examples()
                 .find(|example| example.input == made.input)

@@ -43,6 +43,8 @@ pub struct Runner {
     stack_bytes: u64,
     budget: Budget,
     cancel: Cancel,
+    /// The CPU time of all its shared runs so far.
+    pub spent: Duration,
 }
 
 impl Runner {
@@ -70,6 +72,7 @@ impl Runner {
             limits,
             budget,
             cancel: cancel.clone(),
+            spent: Duration::ZERO,
         })
     }
 
@@ -102,6 +105,7 @@ impl Runner {
     pub fn shared(&mut self, inputs: &[&[u8]], time: Duration) -> Result<Vec<Outcome>, Fault> {
         let budget = Budget { time: time.mul_f64(self.time_factor).min(self.budget.time), ..self.budget };
         let (run, reply) = self.session.run(&frame_inputs(inputs.iter().copied()), budget, &self.cancel)?;
+        self.spent += run.cpu;
         let replies: Vec<Reply> = parse_replies(&reply).take(inputs.len()).collect();
         if replies.is_empty() {
             return Ok(vec![Outcome::of(&run, None, &self.limits)]);

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::support::{Verdict, Workspace};
 
-/// A diagnosis gives up when the machine is too busy. Asking again reuses the verdict.
+/// A diagnosis has a budget of CPU time, which a very busy machine stretches. Asking again reuses the verdict.
 const TRIES: usize = 3;
 
 fn message_of(workspace: &Workspace, slug: &str, mistake: &str) -> Option<String> {

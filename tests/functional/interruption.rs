@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::support::{DOUBLE, Outcome, Verdict, Workspace, assert_verdict, double, eventually};
 
-/// Far longer than [`PATIENCE`], so that no limit ends a survivor for us.
+/// Far longer than the tests wait, so that no limit ends a survivor for us.
 const NO_LIMITS: &str = "[limits]\ntime_ms = 600000\ncompile_ms = 600000";
 const ASLEEP: &str = "loop { std::thread::park() }";
 

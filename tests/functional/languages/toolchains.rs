@@ -117,6 +117,7 @@ fn a_reference_needs_its_toolchain_only_when_it_supplies_an_answer() {
     let languages = "[c]\nversion = []\nbuild = ['absent-cc', '{source}']";
     workspace.write("languages.toml", languages);
     assert_eq!(judge(&workspace, "echo.rs", ECHO).score, Some(100.0));
+    workspace.run(&["test", "--input=9"]).exits(0);
     assert_has(&workspace.run(&["verify"]).exits(3).stderr, &["absent-cc"]);
     workspace.problem("echo", &(streams("", &[("7", "7")]) + "[[tests]]\ninput = '8'"));
     assert_no_score(&workspace, languages, ("echo.rs", ECHO), "absent-cc");

@@ -9,7 +9,6 @@ use tempfile::TempDir;
 
 use crate::support::{DOUBLE, Outcome, Workspace, double, eventually, has_tools};
 
-/// Only a hang takes this long.
 const VARIABLES: [&str; 8] =
     ["NATS_USER", "NATS_PASSWORD", "NATS_TOKEN", "NATS_CREDS", "NATS_NKEY", "NATS_CA", "NATS_CERT", "NATS_KEY"];
 
