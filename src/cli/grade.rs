@@ -81,12 +81,17 @@ pub struct SimilarArguments {
 }
 
 impl Download {
-    fn read<'a>(&self, context: &Context, workspace: &'a Workspace, policy: &Policy) -> anyhow::Result<Intake<'a>> {
+    fn read<'a>(
+        &self,
+        context: &Context,
+        workspace: &'a Workspace,
+        set: Option<Vec<String>>,
+    ) -> anyhow::Result<Intake<'a>> {
         let owner = context.student(workspace)?.name;
         let request = Request {
             workspace,
             problem: self.problem.as_deref().map(|name| workspace.catalog().find(name)).transpose()?,
-            set: policy.problems.as_ref().map(|problems| problems.iter().map(|(slug, _)| slug.clone()).collect()),
+            set,
             sole_author: (context.shared.format == Format::Gradescope).then(|| owner.clone()),
             owner,
         };
@@ -120,7 +125,8 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         .as_ref()
         .map(|path| Gradebook::read(path, arguments.column.as_deref(), policy.title.as_deref()))
         .transpose()?;
-    let intake = arguments.download.read(context, &workspace, &policy)?;
+    let set = policy.problems.as_ref().map(|problems| problems.iter().map(|(slug, _)| slug.clone()).collect());
+    let intake = arguments.download.read(context, &workspace, set)?;
     ensure!(
         format != Format::Gradescope || intake.senders.len() <= 1,
         "Gradescope's results are for one student; name that student's folder"
@@ -270,19 +276,19 @@ fn report_faults(context: &Context, workspace: &Workspace, class: &Class) -> Exi
 
 pub fn similar(context: &Context, arguments: &SimilarArguments) -> anyhow::Result<Exit> {
     let workspace = context.workspace()?;
-    let intake = arguments.download.read(context, &workspace, &Policy::default())?;
+    // So that a file that answers several problems is compared too.
+    let all = workspace.catalog().entries().iter().map(|entry| entry.slug().into()).collect();
+    let intake = arguments.download.read(context, &workspace, Some(all))?;
+    let files = intake.graded_paths().len();
     let cutoff = Cutoff { similarity: f64::from(arguments.min) / 100.0, pairs: arguments.limit };
     let pairs = similar::pairs(&intake.handed, workspace.languages(), cutoff, context.jobs());
     let page = arguments.out.as_ref().map(|folder| folder.join("similar.html"));
     if let Some(path) = &page {
         write::replace(path, output::page::document("Similar submissions", similar::show::section(&pairs)).as_bytes())?;
     }
-    context.output(
-        &json!({ "files": intake.handed.len(), "pairs": pairs, "unmatched": intake.unmatched }),
-        |style| {
-            let written = page.map(|path| format!("Wrote {}\n", style::line(&path.to_string_lossy())));
-            similar::show::text(style, &pairs, intake.handed.len()) + &written.unwrap_or_default()
-        },
-    )?;
+    context.output(&json!({ "files": files, "pairs": pairs, "unmatched": intake.unmatched }), |style| {
+        let written = page.map(|path| format!("Wrote {}\n", style::line(&path.to_string_lossy())));
+        similar::show::text(style, &pairs, files) + &written.unwrap_or_default()
+    })?;
     Ok(Exit::Done)
 }

@@ -91,16 +91,18 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    /// What a file is graded for: its own problem, and any other of the set that it answers.
-    fn problems_of(&self, text: &str, name: &str, answered: &[&'a Entry]) -> Result<Vec<&'a Entry>, String> {
-        let own = self.problem.map_or_else(|| self.workspace.problem_of(text, name), Ok);
+    /// What a file is graded for: its own problem, if it has one, and any other of the set that it answers.
+    fn problems_of(&self, own: Result<&'a Entry, String>, answered: &[&'a Entry]) -> Result<Vec<&'a Entry>, String> {
         let Some(set) = &self.set else { return Ok(vec![own?]) };
-        let entries = own.iter().chain(answered).filter(|entry| set.iter().any(|slug| slug == entry.slug()));
-        let entries: BTreeMap<_, _> = entries.map(|entry| (entry.slug(), *entry)).collect();
-        if entries.is_empty() {
-            return Err(format!("it answers {}, which is not part of this assignment", own?.slug()));
+        let is_set = |entry: &&Entry| set.iter().any(|slug| slug == entry.slug());
+        let others = answered.iter().copied().filter(is_set);
+        match own {
+            Ok(own) if is_set(&own) => {
+                Ok([own].into_iter().chain(others.filter(|other| other.slug() != own.slug())).collect())
+            }
+            Ok(own) => Err(format!("it answers {}, which is not part of this assignment", own.slug())),
+            Err(reason) => Some(others.collect::<Vec<_>>()).filter(|others| !others.is_empty()).ok_or(reason),
         }
-        Ok(entries.into_values().collect())
     }
 }
 
@@ -217,16 +219,23 @@ impl<'a> Intake<'a> {
                 let sender = self.sender(&origin);
                 self.senders[sender].answered.extend(answered.iter().map(|entry| entry.slug().into()));
             }
-            Ok((request.problems_of(&text, name, &answered)?, Source { path: path.clone(), text }))
+            let own = request.problem.map_or_else(|| request.workspace.problem_of(&text, name), Ok);
+            Ok((own.clone().ok(), request.problems_of(own, &answered)?, Source { path: path.clone(), text }))
         });
         match assigned {
-            Ok((entries, source)) => {
+            Ok((own, entries, source)) => {
                 let (sender, submission) = (self.sender(&origin), Submission { author: String::new(), source });
+                // Another problem's function may be a mere helper, so it replaces only a file of the same name.
+                let attempt = |entry: &Entry| {
+                    let (series, number) = origin.attempt.clone()?;
+                    let is_own = own.is_some_and(|own| own.slug() == entry.slug());
+                    Some((if is_own || !series.is_empty() { series } else { origin.own_name.clone() }, number))
+                };
                 self.handed.extend(entries.into_iter().map(|entry| Handed {
                     assignment: Assignment { entry, submission: submission.clone() },
                     sender,
                     receipt: origin.receipt,
-                    attempt: origin.attempt.clone(),
+                    attempt: attempt(entry),
                 }));
             }
             Err(reason) => {
@@ -253,10 +262,16 @@ impl<'a> Intake<'a> {
             *known = number(handed).max(*known);
         }
         let earlier = self.handed.extract_if(.., |handed| number(handed) < latest[&series(handed)]);
-        self.ignored.extend(earlier.map(|handed| Unmatched {
-            path: handed.assignment.submission.source.path,
-            reason: "a later attempt replaces it".into(),
-        }));
+        let earlier: BTreeSet<_> = earlier.map(|handed| handed.assignment.submission.source.path).collect();
+        let graded = self.graded_paths();
+        let replaced = earlier.into_iter().filter(|path| !graded.contains(path.as_str()));
+        let replaced: Vec<_> =
+            replaced.map(|path| Unmatched { path, reason: "a later attempt replaces it".into() }).collect();
+        self.ignored.extend(replaced);
+    }
+
+    pub fn graded_paths(&self) -> BTreeSet<&str> {
+        self.handed.iter().map(|handed| handed.assignment.submission.source.path.as_str()).collect()
     }
 
     /// Two students with one name are told apart by their ids.

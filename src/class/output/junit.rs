@@ -1,4 +1,4 @@
-//! JUnit XML: a suite for each file, a case for each test.
+//! JUnit XML: a suite for each result, a case for each test.
 
 use std::io::{self, Write};
 use std::time::Duration;

@@ -1,5 +1,7 @@
 //! A graded class in the terminal.
 
+use std::collections::BTreeSet;
+
 use crate::class::insight::{Insight, Tally, gist};
 use crate::class::standings::{Change, Class, Status, Student};
 use crate::model::names;
@@ -49,11 +51,12 @@ pub fn render(style: Style, class: &Class) -> String {
 pub fn overview(class: &Class) -> String {
     let layouts: Vec<_> = class.layouts.iter().map(|layout| layout.label()).collect();
     let missing = class.students.iter().filter(|student| student.status == Status::Missing).count();
+    let files: BTreeSet<_> = class.report.results.iter().map(|result| &result.path).collect();
     let facts = [
         (!layouts.is_empty()).then(|| format!("Layout: {}", layouts.join(", "))),
         Some(names::count(class.students.len(), "student")),
         (missing > 0).then(|| format!("{missing} missing")),
-        Some(format!("{} graded", names::count(class.report.results.len(), "file"))),
+        Some(format!("{} graded", names::count(files.len(), "file"))),
         (!class.ignored.is_empty()).then(|| format!("{} ignored (the JSON says why)", class.ignored.len())),
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -95,10 +95,9 @@ impl Compiler {
         let expected_signature = expected_signature(request.part, request.interface);
         let span = entry.as_ref().map(|entry| entry.span.clone());
         let context = Context { source, inserted: glue.inserted, entry: span, expected_signature };
-        // One file may answer several problems, and only this one's trait is supplied.
+        // One file may answer several problems. Without their traits, the others' functions are plain methods.
         let others = entry.iter().flat_map(Entry::other_traits);
-        let others = others.filter(|block| context.has_unknown_trait(&errors, &block.span));
-        let others: Vec<_> = others.map(|block| block.extent.clone()).collect();
+        let others: Vec<_> = others.filter(|span| context.has_unknown_trait(&errors, span)).collect();
         if others.is_empty() {
             return Ok(Err(context.explain(&errors)));
         }

@@ -76,10 +76,13 @@ impl<'a> Entry<'a> {
         &self.block.module
     }
 
-    /// The other traits that `Solution` is given. One that does not exist here is another problem's.
-    pub fn other_traits(&self) -> impl Iterator<Item = &Block> {
-        let is_other = |block: &&Block| block.trait_name.is_some() && block.span != self.block.span;
-        self.outline.blocks.iter().filter(is_other).filter(|block| block.owner.as_deref() == Some("Solution"))
+    /// Where the solution's type is given other traits. One that does not exist here is another problem's.
+    pub fn other_traits(&self) -> impl Iterator<Item = Range<usize>> {
+        let is_solution = |block: &&Block| {
+            block.owner.as_deref() == Some("Solution") || self.implements_trait && block.owner == self.block.owner
+        };
+        let others = self.outline.blocks.iter().filter(is_solution).filter(|block| block.span != self.block.span);
+        others.map(|block| block.trait_span.clone())
     }
 
     /// The start of a call of one of the entry's functions, up to where its arguments go.

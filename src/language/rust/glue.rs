@@ -15,6 +15,8 @@ use crate::model::types::{Choice, Type, spell_tuple};
 pub const SOLUTION_FILE: &str = "solution.rs";
 const ENTRY_INCLUDE: &str = "\t::std::include!(\"entry.rs\");";
 const SUPPLIED_INCLUDE: &str = "\n::std::include!(\"supplied.rs\");";
+const NODES: [(Type, &str, &str); 2] =
+    [(Type::List, "ListNode", include_str!("list_node.rs")), (Type::Tree, "TreeNode", include_str!("tree_node.rs"))];
 
 pub struct Glue {
     /// Names and contents.
@@ -55,11 +57,7 @@ pub fn blanked(text: &str, parts: &[Range<usize>]) -> String {
 
 /// The declarations of the node types that a signature uses.
 pub fn node_sources(signature: &Signature) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let nodes = [
-        (Type::List, "ListNode", include_str!("list_node.rs")),
-        (Type::Tree, "TreeNode", include_str!("tree_node.rs")),
-    ];
-    nodes.into_iter().filter(|(ty, ..)| signature.uses(ty)).map(|(_, name, source)| (name, source))
+    NODES.into_iter().filter(|(ty, ..)| signature.uses(ty)).map(|(_, name, source)| (name, source))
 }
 
 pub fn trait_source(interface: &Interface, name: &impl Fn(&str) -> String) -> String {
@@ -134,7 +132,11 @@ impl Writer<'_> {
     fn supplied(&self) -> String {
         let BuildRequest { interface, part, .. } = *self.request;
         let mut items = vec![("Solution", "pub struct Solution;".to_owned())];
-        items.extend(node_sources(&interface.signature).map(|(name, source)| (name, source.to_owned())));
+        // The file may need them for its answer to another problem.
+        let is_needed = |ty, name| interface.signature.uses(ty) || self.request.source.text.contains(name);
+        items.extend(
+            NODES.iter().filter(|(ty, name, _)| is_needed(ty, name)).map(|(_, name, source)| (*name, (*source).into())),
+        );
         if self.entry.implements_trait {
             items.push((&interface.trait_name, trait_source(interface, &|name| self.qualify(name))));
         }

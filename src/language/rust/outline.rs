@@ -23,10 +23,9 @@ pub struct Block {
     pub owner: Option<String>,
     /// The modules written before the owner's name, such as `super::`.
     pub owner_prefix: String,
-    /// Its head.
+    /// The trait's name, and the `for` after it.
+    pub trait_span: Range<usize>,
     pub span: Range<usize>,
-    /// All of it, with its attributes.
-    pub extent: Range<usize>,
     pub functions: Vec<Declared>,
 }
 
@@ -123,7 +122,7 @@ impl Outline {
                     if module.path.is_empty() && word(1) == "super" && parts.len() > 5 {
                         self.foreign.extend(parts.drain(1..4).map(|index| tokens[index].span.clone()));
                     }
-                    self.blocks.push(impl_block(tokens, &parts, module, span));
+                    self.blocks.push(impl_block(tokens, &parts, module));
                 }
                 _ => self.blocks.extend(function(tokens, &item.parts).map(|function| Block {
                     module: module.clone(),
@@ -131,7 +130,7 @@ impl Outline {
                     owner: None,
                     owner_prefix: String::new(),
                     span: function.span.clone(),
-                    extent: span,
+                    trait_span: 0..0,
                     functions: vec![function],
                 })),
             }
@@ -201,15 +200,20 @@ fn function(tokens: &[Token], parts: &[usize]) -> Option<Declared> {
     })
 }
 
-fn impl_block(tokens: &[Token], parts: &[usize], module: &Module, extent: Range<usize>) -> Block {
+fn impl_block(tokens: &[Token], parts: &[usize], module: &Module) -> Block {
     let (mut angles, mut trait_name, mut owner, mut owner_prefix) = (0, None, None, String::new());
+    let (mut name_start, mut trait_span) = (0, 0..0);
     for token in parts[1..].iter().map(|index| &tokens[*index]).take_while(|token| token.text != "where") {
         match token.text {
             "<" => angles += 1,
             ">" if angles > 0 => angles -= 1,
-            "for" if angles == 0 => (trait_name, owner_prefix) = (owner.take(), String::new()),
+            "for" if angles == 0 => {
+                (trait_name, owner_prefix, trait_span) = (owner.take(), String::new(), name_start..token.span.end)
+            }
             ":" if angles == 0 => owner_prefix.extend(owner.take().map(|module: String| module + "::")),
-            name if angles == 0 && token.kind == Kind::Word => owner = Some(name.to_owned()),
+            name if angles == 0 && token.kind == Kind::Word => {
+                (owner, name_start) = (Some(name.to_owned()), token.span.start)
+            }
             "(" if angles == 0 => owner = Some("<()>".into()),
             _ => {}
         }
@@ -223,7 +227,7 @@ fn impl_block(tokens: &[Token], parts: &[usize], module: &Module, extent: Range<
         owner,
         owner_prefix,
         span: tokens[parts[0]].span.start..tokens[body].span.start,
-        extent,
+        trait_span,
         functions,
     }
 }

@@ -140,7 +140,7 @@ fn one_file_may_answer_several_of_its_problems() {
     let files: &Files = &[("ada/hw.rs", traits), ("bo/double.rs", traits), ("cy/triple.rs", &functions)];
     let workspace = course();
     workspace.write("hw.toml", "problems = ['double', 'triple']");
-    let listed = grade_zip(&workspace, files, &["--assignment=hw.toml"]);
+    let listed = grade_zip(&workspace, files, &[FLAG]);
     assert_eq!(listed.scores(), ["ada 200", "bo 200", "cy 200"]);
     assert_eq!(listed.column("notes"), ["[]"; 3]);
 
@@ -149,4 +149,34 @@ fn one_file_may_answer_several_of_its_problems() {
     for (notes, slug) in unlisted.column("notes").iter().zip(["double", "triple", "double"]) {
         assert_has(notes, &[&format!("{slug} is not graded"), "assignment file"]);
     }
+}
+
+#[test]
+fn answers_in_one_file_may_call_each_other_and_use_nodes() {
+    let calling = b"struct Mine; impl Double for Mine { fn double(n: i32) -> i32 { n * 2 } }
+        impl Triple for Mine { fn triple(n: i32) -> i32 { Self::double(n) + n } }";
+    let with_nodes = [RIGHT, TRIPLE, b"fn first(head: Option<Box<ListNode>>) -> i32 { head.unwrap().val }"].concat();
+    let broken = [RIGHT, TRIPLE, b"impl Other for Solution { fn other() -> Nonsense {} }"].concat();
+    let workspace = course();
+    workspace.write("hw.toml", "problems = ['double', 'triple']");
+    let files: &Files = &[("ada/hw.rs", calling), ("bo/hw.rs", &with_nodes), ("cy/hw.rs", &broken)];
+    assert_eq!(grade_zip(&workspace, files, &[FLAG]).scores(), ["ada 200", "bo 200", "cy 0"]);
+    assert_has(&workspace.run(&["grade", "download.zip", FLAG]).stdout, &["3 files graded"]);
+    assert_eq!(workspace.run(&["similar", "download.zip", "--format=json"]).json()["files"], 3);
+}
+
+#[test]
+fn a_helper_with_another_problems_name_costs_nothing() {
+    let helped = b"fn double(n: i64) -> i64 { n * 2 }
+        impl Triple for Solution { fn triple(n: i32) -> i32 { double(n.into()) as i32 + n } }";
+    let files: &Files = &[
+        ("HW_ada_attempt_2026-10-01-09-00-00_double.rs", RIGHT),
+        ("HW_ada_attempt_2026-10-02-09-00-00_triple.rs", helped),
+        ("HW_bo_attempt_2026-10-02-09-00-00_triple.rs", helped),
+    ];
+    let workspace = course();
+    workspace.write("hw.toml", "problems = ['double', 'triple']");
+    assert_eq!(grade_zip(&workspace, files, &[FLAG]).scores(), ["ada 200", "bo 100"]);
+    workspace.write("hw.toml", "problems = ['double']");
+    assert_eq!(grade_zip(&workspace, files, &[FLAG]).scores(), ["ada 100", "bo ungraded"]);
 }
