@@ -8,7 +8,6 @@ pub use bundled::init;
 
 use crate::judge::{Event, Job, Judge, Options, Settings, judge_error};
 use crate::language::Languages;
-use crate::model::interface::Identity;
 use crate::model::report::{SubmissionResult, Unmatched};
 use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::sandbox::{self, Cancel, Isolation};
@@ -111,18 +110,15 @@ impl Workspace {
     }
 
     pub(crate) fn problem_of(&self, text: &str, path: &str) -> Result<&Entry, String> {
-        let index = match_problem(&self.languages.clues(text, path), path, &self.identities())?;
-        Ok(&self.catalog.entries()[index])
+        self.problems_of(text, path).0
     }
 
-    /// A file has one problem, but may hold answers to several.
-    pub(crate) fn answered_in(&self, text: &str, path: &str) -> Vec<&Entry> {
-        let answered = answered_problems(&self.languages.clues(text, path), &self.identities());
-        answered.into_iter().map(|index| &self.catalog.entries()[index]).collect()
-    }
-
-    fn identities(&self) -> Vec<&Identity> {
-        self.catalog.entries().iter().map(|entry| &entry.identity).collect()
+    /// A file's one problem, and all for which it holds an answer.
+    pub(crate) fn problems_of(&self, text: &str, path: &str) -> (Result<&Entry, String>, Vec<&Entry>) {
+        let (entries, clues) = (self.catalog.entries(), self.languages.clues(text, path));
+        let identities: Vec<_> = entries.iter().map(|entry| &entry.identity).collect();
+        let answered = answered_problems(&clues, &identities).into_iter().map(|index| &entries[index]);
+        (match_problem(&clues, path, &identities).map(|index| &entries[index]), answered.collect())
     }
 }
 

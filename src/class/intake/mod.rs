@@ -92,7 +92,7 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     /// What a file is graded for: its own problem, if it has one, and any other of the set that it answers.
-    fn problems_of(&self, own: Result<&'a Entry, String>, answered: &[&'a Entry]) -> Result<Vec<&'a Entry>, String> {
+    fn graded_for(&self, own: Result<&'a Entry, String>, answered: &[&'a Entry]) -> Result<Vec<&'a Entry>, String> {
         let Some(set) = &self.set else { return Ok(vec![own?]) };
         let is_set = |entry: &&Entry| set.iter().any(|slug| slug == entry.slug());
         let others = answered.iter().copied().filter(is_set);
@@ -212,15 +212,15 @@ impl<'a> Intake<'a> {
     fn hand_in(&mut self, path: String, content: Content, origin: Origin, request: &Request<'a>) {
         let is_source = matches!(content, Content::Source(_));
         let assigned = content.source().and_then(|text| {
-            let name = &origin.own_name;
-            let answered =
-                if request.problem.is_some() { Vec::new() } else { request.workspace.answered_in(&text, name) };
+            let (own, answered) = match request.problem {
+                Some(entry) => (Ok(entry), Vec::new()),
+                None => request.workspace.problems_of(&text, &origin.own_name),
+            };
             if request.set.is_none() && answered.len() > 1 {
                 let sender = self.sender(&origin);
                 self.senders[sender].answered.extend(answered.iter().map(|entry| entry.slug().into()));
             }
-            let own = request.problem.map_or_else(|| request.workspace.problem_of(&text, name), Ok);
-            Ok((own.clone().ok(), request.problems_of(own, &answered)?, Source { path: path.clone(), text }))
+            Ok((own.clone().ok(), request.graded_for(own, &answered)?, Source { path: path.clone(), text }))
         });
         match assigned {
             Ok((own, entries, source)) => {

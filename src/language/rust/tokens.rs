@@ -42,7 +42,8 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
 
 fn flatten(stream: TokenStream, source: &str, offset: usize) -> Result<Vec<Token<'_>>, LexError> {
     let token = |kind, span: proc_macro2::Span| {
-        let span = span.byte_range().start + offset..span.byte_range().end + offset;
+        let Range { start, end } = span.byte_range();
+        let span = start + offset..end + offset;
         Token { kind, text: source.get(span.clone()).unwrap_or_default(), span }
     };
     let mut tokens: Vec<Token> = Vec::new();
@@ -57,14 +58,15 @@ fn flatten(stream: TokenStream, source: &str, offset: usize) -> Result<Vec<Token
             open.pop();
             continue;
         };
-        let plain = |kind| token(kind, tree.span());
-        if ["//", "/*"].iter().any(|comment| plain(Kind::Punct).text.starts_with(comment)) {
+        // Finding a span's bytes is the slow part, so it is done once.
+        let found = token(Kind::Punct, tree.span());
+        if ["//", "/*"].iter().any(|comment| found.text.starts_with(comment)) {
             continue;
         }
         match &tree {
-            TokenTree::Ident(_) => tokens.push(plain(Kind::Word)),
-            TokenTree::Literal(_) => tokens.push(plain(Kind::Literal)),
-            TokenTree::Punct(_) => tokens.push(plain(Kind::Punct)),
+            TokenTree::Ident(_) => tokens.push(Token { kind: Kind::Word, ..found }),
+            TokenTree::Literal(_) => tokens.push(Token { kind: Kind::Literal, ..found }),
+            TokenTree::Punct(_) => tokens.push(found),
             TokenTree::Group(_) if open.len() > MAX_DEPTH => return Err(LexError::TooDeep),
             TokenTree::Group(group) if group.delimiter() == Delimiter::None => {}
             TokenTree::Group(group) => {
