@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 pub use gauntlet_judge::{Report, SubmissionResult, Verdict};
 pub use outcome::{Outcome, assert_has, assert_lacks, assert_verdict, message};
 use tempfile::TempDir;
-pub use tools::{has_tools, leave_out};
+pub use tools::has_tools;
+#[cfg(feature = "web")]
+pub use tools::leave_out;
 
 /// Set when the suite runs itself as another user, who may be unable to reach `target/`.
 pub const STAGE_VARIABLE: &str = "GAUNTLET_TEST_STAGE";
