@@ -84,7 +84,7 @@ impl<'a> StreamLane<'a> {
             }
             Some(expected) if outcome.verdict == Verdict::Accepted => {
                 let objection = match &self.checker {
-                    Some(checker) => self.ask_once(checker, [&stdin, expected], &mut output, flags)?,
+                    Some(checker) => self.ask(checker, [&stdin, expected], &mut output, flags)?,
                     None => self.compare(expected, &mut output, flags, &mut lines)?,
                 };
                 outcome.verdict = if objection.is_some() { Verdict::WrongAnswer } else { Verdict::Accepted };
@@ -135,23 +135,10 @@ impl<'a> StreamLane<'a> {
         }))
     }
 
-    fn ask_once(
-        &self,
-        checker: &Program,
-        streams: [&Stream; 2],
-        output: &mut File,
-        flags: &str,
-    ) -> Result<Option<Cause>, Fault> {
-        let digest = output.rewind().and_then(|()| Ok(blake3::Hasher::new().update_reader(&*output)?.finalize()));
-        let key = self.problem.digest.with(format!("{streams:?} {flags:?}"));
-        let key = key.with(digest.map_err(|error| self.cache.error(error))?.as_bytes());
-        let approvals = || self.approvals.lock().unwrap_or_else(PoisonError::into_inner);
-        if approvals().contains(&key) {
-            return Ok(None);
-        }
-        let objection = self.ask(checker, streams, output, flags)?;
-        approvals().extend(objection.is_none().then_some(key));
-        Ok(objection)
+    fn approval(&self, streams: [&Stream; 2], output: &mut File, flags: &str) -> io::Result<Key> {
+        output.rewind()?;
+        let digest = blake3::Hasher::new().update_reader(output)?.finalize();
+        Ok(self.problem.digest.with(format!("{streams:?} {flags:?}")).with(digest.as_bytes()))
     }
 
     /// The ICPC protocol: the input, the answer and a folder for feedback as arguments, and the output on stdin.
@@ -162,6 +149,11 @@ impl<'a> StreamLane<'a> {
         output: &mut File,
         flags: &str,
     ) -> Result<Option<Cause>, Fault> {
+        let approval = self.approval(streams, output, flags).map_err(|error| self.cache.error(error))?;
+        let approvals = || self.approvals.lock().unwrap_or_else(PoisonError::into_inner);
+        if approvals().contains(&approval) {
+            return Ok(None);
+        }
         let folder = self.cache.scratch()?;
         let paths = ["input", "answer", "feedback/"].map(|name| folder.path().join(name));
         for (stream, path) in streams.into_iter().zip(&paths) {
@@ -187,7 +179,10 @@ impl<'a> StreamLane<'a> {
         let message =
             ["teammessage.txt", "judgemessage.txt"].into_iter().filter_map(read).find(|text| !text.trim().is_empty());
         match run.ending {
-            Ending::Exited(ACCEPTED) => Ok(None),
+            Ending::Exited(ACCEPTED) => {
+                approvals().insert(approval);
+                Ok(None)
+            }
             Ending::Exited(REJECTED) => Ok(Some(Cause::new(
                 "the checker rejects it",
                 message.map(|text| text.trim().chars().take(1000).collect()),

@@ -34,9 +34,7 @@ pub fn render(style: Style, result: &SubmissionResult, problem: &Problem, rerun:
 }
 
 pub fn own_input(style: Style, result: &SubmissionResult, problem: &Problem) -> String {
-    let heading = style
-        .wrap("", &format!("{} · {}", style.paint(Tone::Strong, "Your input"), style::line(&problem.title)))
-        + &style.wrap("", &style.paint(Tone::Faint, &style::line(&result.path)));
+    let heading = super::heading(style, "Your input", &problem.title, &result.path);
     let Some(test) = result.tests.first() else {
         return format!(
             "{heading}\n{}\n\n{}\n",

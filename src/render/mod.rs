@@ -31,3 +31,9 @@ pub fn memory(kib: u64) -> String {
 pub fn usage(usage: Option<Usage>) -> [String; 2] {
     usage.map(|usage| [time(usage.time_ms), memory(usage.memory_kib)]).unwrap_or_default()
 }
+
+/// What is shown, for which problem, and of which file.
+fn heading(style: style::Style, what: &str, title: &str, path: &str) -> String {
+    style.wrap("", &format!("{} · {}", style.paint(style::Tone::Strong, what), style::line(title)))
+        + &style.wrap("", &style.paint(style::Tone::Faint, &style::line(path)))
+}

@@ -29,11 +29,8 @@ pub struct View<'a> {
 impl View<'_> {
     pub fn render(&self) -> String {
         let (style, result) = (self.style, self.result);
-        let title = style::line(self.problem.map_or(&result.problem, |problem| &problem.title));
-        let mut sections = vec![
-            style.wrap("", &format!("{} · {title}", style.paint(Tone::Strong, "Test Results")))
-                + &style.wrap("", &style.paint(Tone::Faint, &style::line(&result.path))),
-        ];
+        let title = self.problem.map_or(&result.problem, |problem| &problem.title);
+        let mut sections = vec![super::heading(style, "Test Results", title, &result.path)];
         if result.tests.is_empty() {
             sections.extend([style::block(result.message.as_deref().unwrap_or_default()) + "\n", self.summary()]);
         } else {
