@@ -87,7 +87,8 @@ fn a_save_cancels_a_stale_run_and_so_does_quitting() {
     let mut watcher = Watcher::start(&mut workspace.command(&["test", "--watch", "--no-sandbox"]));
     assert!(has_begun());
     workspace.submit("double", double("n * 2"));
-    assert_lacks(&watcher.wait_for(IDLE), &["Time limit"]);
+    assert_lacks(&watcher.wait_for("Accepted"), &["Time limit"]);
+    watcher.wait_for(IDLE);
     workspace.submit("double", &hanging);
     assert!(has_begun());
     // Each run begins with an empty line.

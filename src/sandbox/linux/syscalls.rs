@@ -30,7 +30,7 @@ const PROGRAMS: &[c_long] = &[
     SYS_newfstatat, SYS_statx, SYS_readlinkat, SYS_faccessat, SYS_faccessat2, SYS_getdents64, SYS_getcwd,
     SYS_getrusage, SYS_times, SYS_clock_getres, SYS_uname, SYS_sysinfo, SYS_getcpu,
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
-    // An event loop, over descriptors that it already has.
+    // An event loop. None of these reaches outside the process.
     SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2, SYS_pipe2,
 ];
 
