@@ -2,6 +2,7 @@
 
 mod archives;
 mod assignment;
+pub mod dialogues;
 mod download;
 mod gradebooks;
 #[cfg(target_os = "linux")]

@@ -1,5 +1,5 @@
 //! Measures `similar` on `tests/fixtures/similar/`: `<name>.rs` was written on its own, and `<name>.<disguise>.rs`
-//! is a copy of it. Run with `--nocapture` for the figures in `docs/class.md`.
+//! is a copy of it. Run with `--nocapture` for the figures in `docs/benchmark.md`.
 
 use include_dir::{Dir, include_dir};
 use serde_json::Value;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::rig::{Server, ready, worker};
+use crate::class::dialogues;
 use crate::support::{DOUBLE, Verdict, Workspace, assert_has, assert_verdict, double};
 
 const SUM: &str = "title = 'Sum'\nstatement = 'Add them.'\n[[examples]]\ninput = '1 2'\noutput = '3'\n";
@@ -152,4 +153,15 @@ fn a_worker_runs_an_interactive_problem_and_its_partial_score() {
     class.submit("echo", r#"fn main() { std::io::stdin().lines().for_each(|line| println!("{}", line.unwrap())) }"#);
     let _worker = server.worker();
     assert_eq!(server.grade(&class, &[]).finish().exits(0).only_result().score, Some(25.0));
+}
+
+#[test]
+fn dialogues_and_passes_are_the_same_on_a_worker() {
+    let Some(server) = Server::start("") else { return };
+    let class = dialogues::class();
+    let _worker = server.worker();
+    let queued = server.grade(&class, &["--reveal", "--fresh"]).finish().exits(0);
+    dialogues::assert_scores(&queued.report());
+    let local = class.run(&["grade", "--reveal", "--format=json"]).exits(0);
+    assert_eq!(without_measurements(queued.json()), without_measurements(local.json()));
 }
