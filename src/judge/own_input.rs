@@ -2,6 +2,7 @@
 
 use super::grade::{evidence, record};
 use super::kind::{self, Unfit};
+use super::outcome::Outcome;
 use super::{Case, Fault, Job, Judge, Lane};
 use crate::model::interface::Part;
 use crate::model::judgement::{Judgement, Obstacle};
@@ -56,7 +57,11 @@ impl Judge {
         {
             judgement.notes.push("the reference does not give your expected answer, so check it".into());
         }
-        let mut outcome = Lane::new(self, problem, &program, cancel)?.run(&input.bytes, expected.as_deref())?;
+        let run = Lane::new(self, problem, &program, cancel)?.run(&input.bytes, expected.as_deref());
+        let mut outcome = match blame_input(problem, run)? {
+            Ok(outcome) => outcome,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
         self.trace_panic(job, &input.bytes, &mut outcome, cancel)?;
         let case = Case::unlisted("your input", input, expected.unwrap_or_default());
         let evidence = evidence(&case, &outcome, problem);
@@ -88,7 +93,10 @@ impl Judge {
             return Ok(Ok(examples.find(|example| example.input.bytes == input).and_then(|example| example.output)));
         };
         let reference = self.build_part(problem, source, Part::Solution, cancel)?;
-        let outcome = Lane::new(self, problem, &reference, cancel)?.run(input, None)?;
+        let outcome = match blame_input(problem, Lane::new(self, problem, &reference, cancel)?.run(input, None))? {
+            Ok(outcome) => outcome,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
         let failure = outcome.discreet_failure(&source.path);
         match (outcome.answer, &problem.kind) {
             (Some(answer), _) => Ok(Ok(Some(answer))),
@@ -100,6 +108,16 @@ impl Judge {
                 Err(Fault::Problem(format!("the reference fails on this input ({failure}). Tell the problem's author")))
             }
         }
+    }
+}
+
+/// A program's checker reads the input itself, and need not cope with one that is unlike any test's.
+fn blame_input(problem: &Problem, run: Result<Outcome, Fault>) -> Result<Result<Outcome, String>, Fault> {
+    match (run, &problem.kind) {
+        (Err(Fault::Problem(_)), Kind::Streams(task)) if task.checker.is_some() => {
+            Ok(Err("the checker cannot use this input. Write it like the input of an example".into()))
+        }
+        (run, _) => run.map(Ok),
     }
 }
 
