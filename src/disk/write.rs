@@ -55,6 +55,32 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<bool, WriteError> {
     created.map_err(|source| WriteError { path: path.into(), source })
 }
 
+/// Writes a new folder with all of its files. Returns false, and changes nothing, if anything but an empty one is there.
+pub fn create_folder<'a>(
+    path: &Path,
+    files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+) -> Result<bool, WriteError> {
+    let is_empty = !path.is_symlink() && path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    if path.symlink_metadata().is_ok() && !is_empty {
+        return Ok(false);
+    }
+    let write = || {
+        let parent = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(parent)?;
+        let draft = tempfile::Builder::new().prefix(".gauntlet-").tempdir_in(parent)?;
+        for (name, contents) in files {
+            let file = draft.path().join(name);
+            fs::create_dir_all(file.parent().unwrap_or(draft.path()))?;
+            fs::write(file, contents)?;
+        }
+        match fs::rename(draft.path(), path) {
+            Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => Ok(false),
+            renamed => renamed.map(|()| true),
+        }
+    };
+    write().map_err(|source| WriteError { path: path.into(), source })
+}
+
 fn draft(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
