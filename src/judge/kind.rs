@@ -60,6 +60,10 @@ pub(super) trait Kind: Sync {
     fn read_input(&self, text: &str) -> Result<Sample, Unfit>;
     fn input_values(&self, input: &[u8]) -> Option<Vec<(String, Value)>>;
     fn answer_value(&self, answer: &[u8]) -> Option<Value>;
+    /// What students see in place of this input's answer.
+    fn shown_answer(&self, _input: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
     /// The same for two answers that count as equal.
     fn essence(&self, answer: &[u8]) -> Option<String>;
     /// Whether to spare the wait for a test of this group, after so many time-outs.

@@ -220,5 +220,6 @@ fn request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
         form: problem.form(),
         limits: problem.limits,
         trace_panics: false,
+        additions: problem.additions(),
     }
 }

@@ -47,6 +47,7 @@ fn request<'a>(source: &'a Source, form: Form<'a>) -> BuildRequest<'a> {
         form,
         limits: Limits::default(),
         trace_panics: false,
+        additions: crate::language::Additions::NONE,
     }
 }
 

@@ -18,7 +18,7 @@ use crate::model::report::{Json, Usage};
 use crate::model::verdict::Verdict;
 use crate::model::wire::Reader;
 use crate::model::{names, notation};
-use crate::problem::{Generate, Generator, Label, Problem};
+use crate::problem::{Generate, Generator, Label, MANIFEST, Problem};
 use crate::render::problem_page::Example;
 use crate::sandbox::Cancel;
 
@@ -119,6 +119,10 @@ impl Suite {
     ) -> Result<Self, Fault> {
         let mut preparer = Preparer::new(readership, judge, problem, cancel)?;
         preparer.add_written(examples_only)?;
+        if examples_only && preparer.cases.is_empty() {
+            let manifest = problem.files.shown(MANIFEST);
+            return Err(Fault::Problem(format!("there is no example to run. Add one to {manifest}")));
+        }
         if !examples_only {
             problem.kind.generated().iter().try_for_each(|block| preparer.add_generated(block))?;
         }
@@ -354,7 +358,8 @@ impl Judge {
         let suite = needs_reference.then(|| self.suite(problem, true, &Cancel::default())).transpose()?;
         let examples = written.into_iter().enumerate().filter_map(|(index, test)| {
             let output = suite.as_ref().map(|suite| &suite.cases[index].expected).or(test.output.as_ref());
-            let output = output.and_then(|output| show_output(output, problem));
+            let shown = kind::of(problem).shown_answer(&test.input.bytes);
+            let output = shown.as_ref().or(output).and_then(|output| show_output(output, problem));
             Some(Example {
                 input: show_input(&test.input.bytes, problem)?,
                 output,

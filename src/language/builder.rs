@@ -51,7 +51,8 @@ impl Builder {
 
     /// Changes whenever one of these files could build or run differently.
     pub fn identity<'a>(&self, sources: impl IntoIterator<Item = &'a Source>) -> Key {
-        sources.into_iter().map(|source| self.languages.of_source(source)).fold(
+        let languages = sources.into_iter().map(|source| self.languages.of_source(source));
+        languages.flat_map(|language| std::iter::once(language).chain(language.pypy())).fold(
             self.rust.identity(),
             |key, language| {
                 let found = (language.name != RUST).then(|| self.installation(language).ok()).flatten();
@@ -90,7 +91,16 @@ impl Builder {
         if language.name == RUST && request.part == Part::OwnTests {
             return self.rust.build_tests(language, request, cancel);
         }
-        self.commands(request, cancel)?.build(cancel)
+        // What PyPy cannot read may be newer Python.
+        if request.additions.prefers_pypy
+            && request.part == Part::Solution
+            && let Some(pypy) = language.pypy()
+            && let Ok(mut program) = self.commands(pypy, request, cancel)?.build(cancel)?
+        {
+            program.notes.push("Run with PyPy.".into());
+            return Ok(Ok(program));
+        }
+        self.commands(language, request, cancel)?.build(cancel)
     }
 
     /// Builds Rust under a problem's rules. What they forbid is a compile error.
@@ -119,11 +129,15 @@ impl Builder {
 
     /// Whether a whole program in the language of this request can be built now, whatever the cache holds.
     pub fn check_toolchain(&self, request: &BuildRequest, cancel: &Cancel) -> Result<(), Error> {
-        self.commands(request, cancel)?.check_toolchain(cancel)
+        self.commands(self.languages.of_source(request.source), request, cancel)?.check_toolchain(cancel)
     }
 
-    fn commands<'a>(&'a self, request: &'a BuildRequest, cancel: &Cancel) -> Result<Commands<'a>, Error> {
-        let language = self.languages.of_source(request.source);
+    fn commands<'a>(
+        &'a self,
+        language: &'a Arc<Language>,
+        request: &'a BuildRequest,
+        cancel: &Cancel,
+    ) -> Result<Commands<'a>, Error> {
         let installation = self.installation(language)?;
         let host = self.rust.launcher_host(is_forked(language, request), cancel)?;
         Ok(Commands { language, installation, request, host, cache: &self.cache })

@@ -11,7 +11,9 @@ use super::layout::{self, Placed};
 use super::precompiled::Header;
 use super::program::{Host, Program, Start};
 use super::registry::{Language, PYTHON};
-use super::{BuildRequest, Built, CompileError, Error, complaints, packed, precompiled, python, tools, words};
+use super::{
+    Additions, BuildRequest, Built, CompileError, Error, Include, complaints, packed, precompiled, python, tools, words,
+};
 use crate::disk::cache::{Cache, Key};
 use crate::model::interface::{Part, Source};
 use crate::sandbox::{self, Access, Budget, Cancel, Ending, Pinned, Run};
@@ -127,21 +129,58 @@ impl<'a> Commands<'a> {
     }
 
     fn sources(&self, is_forked: bool) -> Vec<Placed<'a>> {
-        let source = self.request.source;
-        let mut name = match &self.language.source {
-            Some(pattern) => pattern.replace("{class}", &words::java_classes(&source.text).file),
-            None => format!("solution.{}", self.language.extensions[0]),
-        };
-        let mut helpers = layout::helpers(self.request, &[]);
+        let source = self.main();
+        let (mut name, mut included) = (self.file_name(source), self.included());
+        let mut taken: Vec<_> = included.iter().map(|file| file.name.as_str()).collect();
+        taken.extend(self.language.source.is_some().then_some(name.as_str()));
+        let mut helpers = layout::helpers(self.request, &taken);
         if is_forked {
-            helpers.iter_mut().for_each(|helper| helper.name = format!("{PYTHON_HELPERS}/{}", helper.name));
-        } else if self.language.source.is_some() {
-            helpers = layout::helpers(self.request, &[&name]);
+            // Included data stays where the program runs.
+            let modules = included.iter_mut().filter(|file| self.language.has(&file.name));
+            helpers.iter_mut().chain(modules).for_each(|file| file.name = format!("{PYTHON_HELPERS}/{}", file.name));
         }
+        helpers.append(&mut included);
         while helpers.iter().any(|helper| Path::new(&helper.name).starts_with(&name)) {
             name.insert(0, '_');
         }
         [Placed { name, source }].into_iter().chain(helpers).collect()
+    }
+
+    fn file_name(&self, source: &Source) -> String {
+        match &self.language.source {
+            Some(pattern) => pattern.replace("{class}", &words::java_classes(&source.text).file),
+            None => format!("solution.{}", self.language.extensions[0]),
+        }
+    }
+
+    fn includes(&self) -> Vec<&'a Include> {
+        if self.request.part == Part::Solution {
+            self.request.additions.includes_for(self.language)
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Where the program starts.
+    fn main(&self) -> &'a Source {
+        self.includes().into_iter().find_map(Include::driver).unwrap_or(self.request.source)
+    }
+
+    /// What the problem lays beside the main file. If that is the problem's too, the solution is among these.
+    fn included(&self) -> Vec<Placed<'a>> {
+        let (includes, solution) = (self.includes(), self.request.source);
+        let mut placed: Vec<Placed> = Vec::new();
+        for (name, source) in includes.iter().flat_map(|include| &include.files) {
+            if !std::ptr::eq(source, self.main()) && placed.iter().all(|file| file.name != *name) {
+                placed.push(Placed { name: name.clone(), source });
+            }
+        }
+        if let Some(include) = includes.iter().find(|include| include.driver().is_some()) {
+            let name = include.solution.clone().unwrap_or_else(|| self.file_name(solution));
+            placed.retain(|file| file.name != name);
+            placed.push(Placed { name, source: solution });
+        }
+        placed
     }
 
     /// A Python file can declare its encoding on its first two lines, and then the interpreter reads its own bytes.
@@ -155,7 +194,7 @@ impl<'a> Commands<'a> {
     }
 
     fn fill_in(&self, command: &[String], variant: Variant) -> Vec<String> {
-        let main = words::java_classes(&self.request.source.text).main;
+        let main = words::java_classes(&self.main().text).main;
         let fill_in = |word: &String| match word.as_str() {
             "{sources}" => variant.sources.to_vec(),
             "{dialect}" => variant.dialect.split_whitespace().map(str::to_owned).collect(),
@@ -216,7 +255,7 @@ impl<'a> Commands<'a> {
     fn header_to_precompile(&self) -> Option<&str> {
         let header = self.language.precompile.as_deref()?;
         let is_searched = self.language.build.iter().any(|word| word == precompiled::SEARCH_FLAG);
-        let is_alone = self.request.siblings.is_empty();
+        let is_alone = self.request.siblings.is_empty() && self.includes().is_empty();
         (is_searched && is_alone && precompiled::suits(&self.request.source.text, header)).then_some(header)
     }
 
@@ -238,7 +277,9 @@ impl<'a> Commands<'a> {
             folder: Arc::new(folder),
             is_forked: is_forked(self.language, self.request),
         };
-        let mut program = Program::new(self.language, start, plan.sources[0].name.clone(), self.host.clone());
+        let own = plan.sources.iter().find(|file| std::ptr::eq(file.source, self.request.source));
+        let mut program =
+            Program::new(self.language, start, own.unwrap_or(&plan.sources[0]).name.clone(), self.host.clone());
         program.notes.extend((!note.is_empty()).then_some(note));
         program
     }
@@ -252,7 +293,8 @@ impl<'a> Commands<'a> {
             return Ok(());
         }
         let limits = self.request.limits.generous();
-        let request = BuildRequest { source: &source, siblings: &[], limits, ..*self.request };
+        let request =
+            BuildRequest { source: &source, siblings: &[], limits, additions: Additions::NONE, ..*self.request };
         let control =
             Commands { request: &request, host: self.host.clone(), installation: self.installation.clone(), ..*self };
         let plan = control.plan();

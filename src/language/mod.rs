@@ -1,5 +1,6 @@
 //! Turns source files into programs. All that is specific to a language sits behind this module.
 
+mod additions;
 mod builder;
 mod commands;
 mod complaints;
@@ -15,6 +16,7 @@ mod rust;
 mod tools;
 mod words;
 
+pub use additions::{Additions, Include};
 pub use builder::Builder;
 pub use program::Program;
 pub use registry::{FILE as LANGUAGES_FILE, Language, Languages, RUST};
@@ -40,6 +42,7 @@ pub struct BuildRequest<'a> {
     pub limits: Limits,
     /// Builds more slowly, so that a panic inside the standard library can be traced to the caller's line.
     pub trace_panics: bool,
+    pub additions: &'a Additions,
 }
 
 /// The files that let an editor understand solutions. Paths start at the folder that holds the solutions.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::installation::on_path;
 use super::{python, rust};
 use crate::disk::text::{self, Legacy};
 use crate::model::diagnostic::Diagnostic;
@@ -16,6 +17,7 @@ use crate::model::names;
 pub const FILE: &str = "languages.toml";
 pub const RUST: &str = "rust";
 pub const PYTHON: &str = "python";
+pub const PYPY: &str = "pypy";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,6 +47,8 @@ pub struct Language {
     #[serde(default)]
     starter: String,
     idle: Option<String>,
+    /// Runs the same files, in problems that ask for it.
+    pypy: Option<Arc<Language>>,
 }
 
 impl Language {
@@ -54,6 +58,11 @@ impl Language {
             Form::Function(interface) => self.name == RUST || self.name == PYTHON && interface.signature.suits_python(),
             Form::Program(_) => true,
         }
+    }
+
+    /// PyPy, if this is Python and that is installed.
+    pub fn pypy(&self) -> Option<&Arc<Self>> {
+        self.pypy.as_ref().filter(|pypy| pypy.run.first().and_then(|program| on_path(program)).is_some())
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -127,6 +136,12 @@ impl Languages {
                 languages.iter().find(|other| language.extensions.iter().any(|own| other.extensions.contains(own)))
             {
                 return Err(fault(&name, &format!("an extension is also [{}]'s", rival.name)));
+            }
+            if let Some(pypy) = language.pypy.as_mut().and_then(Arc::get_mut) {
+                if pypy.extensions.is_empty() {
+                    return Err(fault(&name, "`extensions` of `pypy` cannot be empty"));
+                }
+                pypy.name = PYPY.into();
             }
             languages.push(Language { name, ..language });
         }

@@ -5,8 +5,16 @@ pub struct Group {
     pub name: String,
     pub weight: u32,
     pub all_or_nothing: bool,
+    /// It has no weight, and full marks do not need it.
+    pub optional: bool,
     /// Earlier groups that must pass wholly for this one to score.
     pub requires: Vec<usize>,
+}
+
+impl Group {
+    pub fn plain(name: &str) -> Self {
+        Self { name: name.into(), weight: 1, all_or_nothing: false, optional: false, requires: Vec::new() }
+    }
 }
 
 /// The group in which a failure costs most.
@@ -35,10 +43,12 @@ impl Credit {
     }
 }
 
-/// The share of the points that is earned, given the credits of each group's tests. It is 1 only if all are full.
+/// The share of the points that is earned, given the credits of each group's tests. It is 1 only if all that count
+/// are full.
 pub fn earned(groups: &[Group], credits: &[Vec<Credit>]) -> f64 {
     let is_whole = |group: usize| credits[group].iter().all(|credit| *credit == Credit::FULL);
-    if (0..groups.len()).all(is_whole) {
+    let needed = groups.iter().enumerate().filter(|(_, group)| !group.optional);
+    if needed.flat_map(|(index, group)| group.requires.iter().copied().chain([index])).all(is_whole) {
         return 1.0;
     }
     let (mut earned, mut weights) = (0.0, 0.0);
@@ -91,7 +101,7 @@ mod tests {
     }
 
     fn group(weight: u32, all_or_nothing: bool) -> Group {
-        Group { name: String::new(), weight, all_or_nothing, requires: Vec::new() }
+        Group { weight, all_or_nothing, ..Group::plain("") }
     }
 
     #[test]

@@ -59,7 +59,7 @@ impl FunctionTask {
     ) -> Option<Self> {
         reader.refuse("flags", manifest.compare.flags.as_ref(), FOR_STREAMS);
         reader.refuse("checker_files", Some(&manifest.compare.checker_files), FOR_STREAMS);
-        super::streams::refuse_checker_keys(manifest, FOR_STREAMS, reader);
+        super::streams::refuse_program_keys(manifest, FOR_STREAMS, reader);
         let validator = reader.optional_source("validator.rs");
         let generator = reader.optional_source("generator.rs").map(Generator::plain);
         let usual_checker = reader.optional_source("checker.rs");
@@ -91,7 +91,7 @@ impl FunctionTask {
             return None;
         }
         reader.held_bytes = 0;
-        for (tests, visibility) in [(&manifest.examples, Visibility::Example), (&manifest.tests, Visibility::Hidden)] {
+        for (tests, visibility) in [(&*manifest.examples, Visibility::Example), (&manifest.tests, Visibility::Hidden)] {
             for (index, test) in tests.iter().enumerate() {
                 let read = task.read_test(test, visibility, index, reader);
                 let bytes =

@@ -144,7 +144,9 @@ fn check_tests(manifest: &Manifest, kind: &Kind, has_reference: bool, reader: &m
     // A faulty test is not among the labels, which would make the checks below complain twice.
     let is_sound = faults.0.is_empty();
     let lists_none = manifest.examples.is_empty() && manifest.signature.is_some();
-    if lists_none || is_sound && labels.iter().all(|label| label.hidden) {
+    // `examples = []` says that none is meant.
+    let needs_none = manifest.examples.span().is_some() && !labels.is_empty();
+    if lists_none || is_sound && !needs_none && labels.iter().all(|label| label.hidden) {
         faults.add(None, "there is no example", "add an [[examples]] table with an `input` and an `output`");
     }
     let used: Vec<_> =
@@ -159,7 +161,7 @@ fn check_tests(manifest: &Manifest, kind: &Kind, has_reference: bool, reader: &m
 
 fn read_groups(written: &[Placed<format::Group>], faults: &mut Faults) -> Vec<Group> {
     let Some(span) = written.first().map(Placed::span) else {
-        return vec![Group { name: "tests".into(), weight: 1, all_or_nothing: false, requires: Vec::new() }];
+        return vec![Group::plain("tests")];
     };
     let mut groups: Vec<Group> = Vec::new();
     for group in written {
@@ -176,7 +178,11 @@ fn read_groups(written: &[Placed<format::Group>], faults: &mut Faults) -> Vec<Gr
             }
         }
         let name = group.name.as_deref().cloned().unwrap_or_default();
-        groups.push(Group { name, weight: group.weight.unwrap_or(1), all_or_nothing: group.all_or_nothing, requires });
+        let weight = group.weight.unwrap_or(1);
+        if group.optional && weight > 0 {
+            faults.add(group.span(), "an `optional` group has no share of the points", "set `weight = 0`");
+        }
+        groups.push(Group { name, weight, all_or_nothing: group.all_or_nothing, optional: group.optional, requires });
     }
     if let Some(name) = names::first_repeated(groups.iter().map(|group| &group.name)) {
         faults.add(span, format!("two groups are called `{name}`"), "rename one");

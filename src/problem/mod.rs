@@ -1,6 +1,7 @@
 //! Loads and validates problems. A [`Problem`] exists only when its files are valid.
 
 mod catalog;
+mod contest;
 mod files;
 mod format;
 mod function;
@@ -13,14 +14,15 @@ mod streams;
 use std::sync::Arc;
 
 pub use catalog::{Catalog, Entry, Outline};
+pub use contest::Validator;
 pub use files::{Files, MANIFEST, PRACTICE_FILE};
 pub use format::{DIFFICULTIES, SCHEMA_FILE, schema};
 pub use function::{FunctionTask, trait_name};
 pub use generate::{Generate, Generator};
-pub use streams::{Convention, Protocol, StreamsTask};
+pub use streams::{Convention, StreamsTask};
 
 use crate::disk::cache::Key;
-use crate::language::{Language, Languages};
+use crate::language::{Additions, Language, Languages};
 use crate::model::code_rules::CodeRules;
 use crate::model::interface::{Form, Source};
 use crate::model::limits::Limits;
@@ -123,6 +125,10 @@ impl Problem {
         }
     }
 
+    pub fn additions(&self) -> &Additions {
+        if let Kind::Streams(task) = &self.kind { &task.additions } else { Additions::NONE }
+    }
+
     pub fn is_examples_only(&self) -> bool {
         self.published && !self.practice
     }
@@ -132,6 +138,11 @@ impl Problem {
         let fault = |cause| format!("{}: in `languages`, {cause}", self.files.shown(MANIFEST));
         let listed: Vec<_> =
             self.languages.iter().map(|name| known.named(name).map_err(fault)).collect::<Result<_, _>>()?;
+        for name in self.additions().includes.iter().filter_map(|include| include.language.as_ref()) {
+            if known.all().iter().all(|language| language.name != *name) {
+                return Err(format!("{}: in `include`, there is no language `{name}`", self.files.shown(MANIFEST)));
+            }
+        }
         let mut languages = if listed.is_empty() { known.all().iter().collect() } else { listed };
         languages.retain(|language| language.suits(self.form()));
         if languages.is_empty() {

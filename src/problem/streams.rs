@@ -1,9 +1,11 @@
 //! Problems without a signature: a solution is a whole program, from stdin to stdout.
 
+use super::contest::{self, Validator};
 use super::format::{self, Manifest, Placed, Written};
 use super::generate::{self, Generate, Generator};
 use super::reader::{Reader, Visibility};
 use super::{Files, Label, Test};
+use crate::language::Additions;
 use crate::model::interface::{RustOptions, Source};
 use crate::model::limits::{Limits, MIB};
 use crate::model::stream::{Stdin, Stream, TokenRules};
@@ -27,6 +29,10 @@ pub struct StreamsTask {
     /// What a checker's score is out of, unless a test says otherwise.
     pub max_score: Option<f64>,
     pub rust: RustOptions,
+    pub validators: Vec<Validator>,
+    pub additions: Additions,
+    /// What students see in place of the answers to these inputs.
+    shown_outputs: Vec<(Stdin, String)>,
 }
 
 /// How a checker is run.
@@ -51,8 +57,13 @@ impl Protocol {
     }
 }
 
-/// Refuses the keys that mean something only to a whole program's checker.
-pub(super) fn refuse_checker_keys(manifest: &Manifest, why: (&str, &str), reader: &mut Reader) {
+/// Refuses the keys that mean something only to a whole program.
+pub(super) fn refuse_program_keys(manifest: &Manifest, why: (&str, &str), reader: &mut Reader) {
+    contest::refuse_keys(manifest, why, reader);
+    refuse_checker_keys(manifest, why, reader);
+}
+
+fn refuse_checker_keys(manifest: &Manifest, why: (&str, &str), reader: &mut Reader) {
     let compare = &manifest.compare;
     for (key, switch) in [("interactive", &compare.interactive), ("testlib", &compare.testlib)] {
         reader.refuse(key, (**switch).then_some(switch), why);
@@ -71,6 +82,14 @@ impl StreamsTask {
     /// An input that is no written test.
     pub fn stdin(&self, text: String) -> Stdin {
         Stdin { stream: Stream::Text(text), flags: self.flags.clone(), max_score: self.max_score }
+    }
+
+    pub fn shown_output(&self, stdin: &Stdin) -> Option<&str> {
+        self.shown_outputs.iter().find(|(own, _)| own == stdin).map(|(_, shown)| shown.as_str())
+    }
+
+    pub fn is_example(&self, stdin: &Stdin) -> bool {
+        self.tests.iter().take_while(|test| !test.label.hidden).any(|test| test.input == *stdin)
     }
 
     pub fn generators(&self) -> Vec<&Generator> {
@@ -121,6 +140,9 @@ impl StreamsTask {
             },
             max_score: compare.max_score.as_deref().copied(),
             rust,
+            validators: Vec::new(),
+            additions: contest::read_additions(manifest, reader),
+            shown_outputs: Vec::new(),
         };
         if task.checker.is_none() && compare.checker.is_none() {
             refuse_checker_keys(manifest, ("needs a checker", "add checker.py, or one in another language"), reader);
@@ -130,6 +152,8 @@ impl StreamsTask {
         }
         task.add_tests(&manifest.examples, Visibility::Example, compare, reader);
         task.add_tests(&manifest.tests, Visibility::Hidden, compare, reader);
+        let names: Vec<_> = task.tests.iter().map(|test| test.label.name.as_str()).collect();
+        task.validators = contest::read_validators(manifest, &names, reader);
         task
     }
 
@@ -172,11 +196,11 @@ impl StreamsTask {
                 None => read_one(test, &label, files).map(|data| vec![data]),
             };
             let data = data.map_err(|cause| reader.faults.add(test.span(), cause, TEST_HELP)).unwrap_or_default();
-            self.tests.extend(data.into_iter().map(|(name, stream, output)| Test {
-                label: Label { name, ..label.clone() },
-                input: Stdin { stream, flags: flags.clone(), max_score },
-                output,
-            }));
+            for (name, stream, output) in data {
+                let input = Stdin { stream, flags: flags.clone(), max_score };
+                self.shown_outputs.extend(test.shown_output.as_deref().map(|shown| (input.clone(), shown.clone())));
+                self.tests.push(Test { label: Label { name, ..label.clone() }, input, output });
+            }
         }
     }
 

@@ -118,7 +118,7 @@ fn describe_table<'a>(heading: &str, table: &'a Value, page: &mut String, descri
         return;
     }
     described.push(&table["properties"]);
-    *page += &format!("\n## {heading}\n\n| Key | Meaning |\n| --- | --- |\n");
+    *page += &format!("\n## {heading}\n\n");
     for (name, key) in keys {
         let is_required = table["required"].as_array().is_some_and(|required| required.contains(&name.as_str().into()));
         let mut meaning = key["description"].as_str().unwrap().replace('<', "\\<");
@@ -128,7 +128,7 @@ fn describe_table<'a>(heading: &str, table: &'a Value, page: &mut String, descri
         } else if key["maximum"].as_i64().is_some_and(|most| most < i64::MAX) && key["minimum"] != key["maximum"] {
             meaning += &format!(" From {} to {}.", key["minimum"], key["maximum"]);
         }
-        *page += &format!("| `{name}`{} | {meaning} |\n", if is_required { " (required)" } else { "" });
+        *page += &format!("- `{name}`{}: {meaning}\n", if is_required { " (required)" } else { "" });
     }
     for (name, key) in keys {
         let heading =

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 use super::convention::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Ruling};
+use super::excerpt;
 use crate::disk::cache::{Cache, Key};
 use crate::judge::outcome::Outcome;
 use crate::judge::runner::Runner;
@@ -16,12 +17,13 @@ use crate::model::interface::{Part, Source};
 use crate::model::score::Credit;
 use crate::model::stream::{Stdin, Stream};
 use crate::model::verdict::Verdict;
-use crate::problem::{Convention, Problem, Protocol};
+use crate::problem::{Convention, Problem, StreamsTask};
 use crate::sandbox::{self, Cancel, Ending, Pinned, Run, Tool, Transcript};
 
 pub struct Checker<'a> {
     problem: &'a Problem,
     source: &'a Source,
+    task: &'a StreamsTask,
     convention: Convention,
     program: Program,
     approvals: moka::sync::Cache<Key, ()>,
@@ -48,13 +50,14 @@ impl<'a> Checker<'a> {
         judge: &Judge,
         problem: &'a Problem,
         source: &'a Source,
-        protocol: Protocol,
+        task: &'a StreamsTask,
         cancel: &Cancel,
     ) -> Result<Self, Fault> {
         Ok(Self {
             problem,
             source,
-            convention: protocol.convention,
+            task,
+            convention: task.protocol.convention,
             program: judge.build_part(problem, source, Part::Checker, cancel)?,
             approvals: judge.memory.approvals.clone(),
             cache: judge.tools()?.cache.clone(),
@@ -147,7 +150,9 @@ impl<'a> Checker<'a> {
         };
         let may_be_testlib = self.convention == Convention::Icpc && self.source.text.contains("testlib.h");
         let other_way = if may_be_testlib { ", or set `testlib = true` under [compare]" } else { "" };
-        Err(self
-            .fault(&how, &format!("exit with {} for any output{other_way}", convention::exit_codes(self.convention))))
+        // A student may read this, and what a checker prints may quote its test.
+        let said = if self.task.is_example(test.stdin) { excerpt::last_words(run) } else { String::new() };
+        let codes = convention::exit_codes(self.convention);
+        Err(self.fault(&how, &format!("exit with {codes} for any output{other_way}{said}")))
     }
 }

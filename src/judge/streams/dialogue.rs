@@ -13,14 +13,14 @@ use crate::judge::runner::Runner;
 use crate::model::report::Usage;
 use crate::model::stream::{Stdin, Stream};
 use crate::model::verdict::Verdict;
-use crate::problem::Protocol;
+use crate::problem::StreamsTask;
 use crate::sandbox::{Speaker, Transcript};
 
 const NEXT_PASS: &str = "nextpass.in";
 
 pub struct DialogueReferee<'a> {
     pub checker: Checker<'a>,
-    pub protocol: Protocol,
+    pub task: &'a StreamsTask,
 }
 
 impl Referee for DialogueReferee<'_> {
@@ -41,7 +41,7 @@ impl Referee for DialogueReferee<'_> {
         let mut outcome = self.pass(&test, runner, &mut transcript)?;
         let mut passes = 1;
         while outcome.verdict == Verdict::Accepted && next_input.exists() {
-            if passes == self.protocol.max_passes {
+            if passes == self.task.protocol.max_passes {
                 return Err(self.checker.fault(&format!("it asked for pass {}", passes + 1), "agree with `passes`"));
             }
             passes += 1;
@@ -51,7 +51,9 @@ impl Referee for DialogueReferee<'_> {
             let usage = Usage::peak([outcome.usage, next.usage]).unwrap_or_default();
             outcome = Outcome { usage, printed: outcome.printed + &next.printed, ..next };
         }
-        if expected == Stream::Text(String::new()) {
+        if let Some(shown) = self.task.shown_output(&stdin) {
+            outcome.expected_excerpt = Some(encode(&Stream::Text(shown.into())));
+        } else if expected == Stream::Text(String::new()) {
             // An empty answer file does not mean that silence is expected, so none is shown.
             outcome.expected_excerpt = Some(Vec::new());
         }
@@ -66,7 +68,7 @@ impl Referee for DialogueReferee<'_> {
 
 impl DialogueReferee<'_> {
     fn pass(&self, test: &TestFolder, runner: &mut Runner, transcript: &mut Transcript) -> Result<Outcome, Fault> {
-        if self.protocol.is_interactive {
+        if self.task.protocol.is_interactive {
             return self.checker.converse(test, runner, transcript);
         }
         let disk = |error| self.checker.cache.error(error);

@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead, Read};
 
+use crate::sandbox::Run;
+
 const LINES_AROUND: usize = 3;
 const LONGEST_LINE: u64 = 2000;
 
@@ -18,4 +20,12 @@ pub fn around(line: usize, reader: &mut dyn BufRead) -> io::Result<Vec<u8>> {
     }
     bytes.extend(if reader.fill_buf()?.is_empty() { "" } else { "[the rest left out]\n" }.bytes());
     Ok(bytes)
+}
+
+/// The end of what one of the problem's own programs printed, on lines of its own.
+pub fn last_words(run: &Run) -> String {
+    const LINES: usize = 6;
+    let printed = run.printed.text();
+    let lines: Vec<_> = printed.lines().filter(|line| !line.trim().is_empty()).collect();
+    lines[lines.len().saturating_sub(LINES)..].iter().map(|line| format!("\n  {line:.200}")).collect()
 }

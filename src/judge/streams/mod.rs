@@ -6,14 +6,15 @@ mod dialogue;
 mod excerpt;
 mod inputs;
 mod referee;
+mod validators;
 
 use std::collections::HashMap;
 use std::io;
 
 use super::kind::{Inputs, Kind, Referee, Sample, Unfit};
 use super::runner::Runner;
-use super::{Fault, Judge};
-use crate::language::Language;
+use super::{Fault, Judge, request};
+use crate::language::{Additions, BuildRequest, Language};
 use crate::model::interface::{Part, Source};
 use crate::model::score::Group;
 use crate::model::stream::{Stdin, Stream};
@@ -83,8 +84,8 @@ impl Kind for StreamsTask {
         if let Some(source) = &self.checker
             && self.protocol.is_dialogue()
         {
-            let checker = checker::Checker::new(judge, problem, source, self.protocol, cancel)?;
-            return Ok(Box::new(dialogue::DialogueReferee { checker, protocol: self.protocol }));
+            let checker = checker::Checker::new(judge, problem, source, self, cancel)?;
+            return Ok(Box::new(dialogue::DialogueReferee { checker, task: self }));
         }
         Ok(Box::new(referee::StreamsReferee::new(judge, problem, self, cancel)?))
     }
@@ -100,6 +101,10 @@ impl Kind for StreamsTask {
 
     fn answer_value(&self, answer: &[u8]) -> Option<Value> {
         Some(Value::Text(decode::<Stream>(answer).ok()?.into_text()))
+    }
+
+    fn shown_answer(&self, input: &[u8]) -> Option<Vec<u8>> {
+        Some(encode(&Stream::Text(self.shown_output(&decode(input).ok()?)?.into())))
     }
 
     fn essence(&self, answer: &[u8]) -> Option<String> {
@@ -120,7 +125,9 @@ impl Kind for StreamsTask {
         cancel: &Cancel,
     ) -> Result<(), Fault> {
         let Some(source) = language.idle_program() else { return Ok(()) };
-        let said = match judge.build(problem, &source, cancel)? {
+        // An included driver would need a real solution.
+        let additions = &Additions { includes: Vec::new(), prefers_pypy: self.additions.prefers_pypy };
+        let said = match judge.build_request(&BuildRequest { additions, ..request(problem, &source) }, cancel)? {
             Err(error) => error.message,
             Ok(program) => {
                 let outcome =

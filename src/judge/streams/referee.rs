@@ -41,6 +41,7 @@ impl StreamsTask {
 
 pub struct StreamsReferee<'a> {
     problem: &'a Problem,
+    task: &'a StreamsTask,
     checker: Option<Checker<'a>>,
     cache: Cache,
 }
@@ -91,6 +92,10 @@ impl Referee for StreamsReferee<'_> {
             }
             _ => drop(output.take(MAX_SUPPLIED_MIB * MIB).read_to_end(&mut shown).map_err(disk)?),
         }
+        // A difference points into the answer itself.
+        if let Some(shown) = self.task.shown_output(&stdin).filter(|_| outcome.difference.is_none()) {
+            outcome.expected_excerpt = Some(encode(&Stream::Text(shown.into())));
+        }
         let text = as_text(&shown);
         // What a program wrote before it failed is more like a print than an answer.
         match outcome.verdict {
@@ -115,12 +120,9 @@ impl Referee for StreamsReferee<'_> {
 
 impl<'a> StreamsReferee<'a> {
     pub fn new(judge: &Judge, problem: &'a Problem, task: &'a StreamsTask, cancel: &Cancel) -> Result<Self, Fault> {
-        let checker = task
-            .checker
-            .as_ref()
-            .map(|source| Checker::new(judge, problem, source, task.protocol, cancel))
-            .transpose()?;
-        Ok(Self { problem, checker, cache: judge.tools()?.cache.clone() })
+        let checker =
+            task.checker.as_ref().map(|source| Checker::new(judge, problem, source, task, cancel)).transpose()?;
+        Ok(Self { problem, task, checker, cache: judge.tools()?.cache.clone() })
     }
 
     fn open(&self, stream: &Stream) -> Result<Box<dyn BufRead>, Fault> {

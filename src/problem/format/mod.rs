@@ -22,7 +22,7 @@ pub const DIFFICULTIES: [&str; 3] = ["easy", "medium", "hard"];
 #[derive(Default, Deserialize, JsonSchema)]
 #[schemars(title = "A Gauntlet problem")]
 pub struct Manifest {
-    /// The version of this file format.
+    /// This file format's version.
     #[schemars(range(min = 1, max = 1))]
     #[expect(dead_code, reason = "there is one version so far")]
     pub format: Option<u32>,
@@ -34,28 +34,27 @@ pub struct Manifest {
     /// Topics to filter by.
     #[serde(default)]
     pub tags: Vec<String>,
-    /// How hard the problem is.
+    /// How hard it is.
     #[schemars(extend("enum" = DIFFICULTIES))]
     pub difficulty: Option<String>,
-    /// What it is worth. The default is 100.
+    /// What it is worth. Default: 100.
     #[schemars(range(min = 1, max = 1_000_000))]
     pub points: Option<u32>,
-    /// About how long it takes to solve.
+    /// Time to solve it.
     #[schemars(range(min = 1, max = 100_000))]
     pub minutes: Option<u32>,
-    /// A Rust function, such as "fn sum(xs: Vec<i32>) -> i64", or an impl block with a constructor and methods.
-    /// Without it, solutions read stdin and write stdout.
+    /// Rust functions or an impl block. Without it, solutions use stdin and stdout.
     pub signature: Option<Placed<String>>,
-    /// The only languages that submissions may use.
+    /// The only languages allowed.
     #[serde(default)]
     pub languages: Vec<String>,
-    /// The reference's file. The default is the file called reference, in any language.
+    /// The trusted solution. Default: the file called reference.
     pub reference: Option<Placed<String>>,
     /// Where the problem comes from.
     pub source: Option<String>,
-    /// The terms under which it may be used.
+    /// Its terms of use.
     pub license: Option<String>,
-    /// The trait's name. The default is the folder's name in CamelCase.
+    /// The trait's name. Default: the folder's, in CamelCase.
     #[serde(rename = "trait")]
     pub trait_name: Option<Placed<String>>,
     /// The task, in Markdown.
@@ -66,15 +65,15 @@ pub struct Manifest {
     pub hints: Vec<String>,
     /// Markdown, shown once solved or on request.
     pub editorial: Option<String>,
-    /// Whether a failed run looks for a small failing input. The default is true.
+    /// Whether to look for a small failing input. Default: true.
     pub counterexamples: Option<bool>,
-    /// Adds one hidden test that tries up to 2000 small inputs. It counts in the group where a failure costs most.
+    /// Adds a hidden test of up to 2000 small inputs, in the costliest group.
     #[serde(default)]
     pub sweep: Placed<bool>,
-    /// Marks a students' copy, which has no hidden tests.
+    /// Set by publish on a students' copy.
     #[serde(default)]
     pub published: bool,
-    /// Marks a students' copy that has practice tests, in practice.gz. Both keys are set by publish.
+    /// Set by publish on a copy with practice tests.
     #[serde(default)]
     pub practice: Placed<bool>,
     /// Keeps it out of publish, unless it is named.
@@ -86,171 +85,216 @@ pub struct Manifest {
     /// How submissions are built.
     #[serde(default)]
     pub rust: Rust,
-    /// What Rust code may not use, and points for its style. Unless `languages` says otherwise, only Rust is taken.
+    /// Bans and style points for Rust, which becomes the default for `languages`.
     #[serde(default)]
     pub rules: Placed<CodeRules>,
-    /// How answers are compared. The default is exactly.
+    /// How answers are compared.
     #[serde(default)]
     pub compare: Placed<Compare>,
     /// One entry per parameter.
     pub constraints: Option<Placed<PerParameter<Rules>>>,
-    /// Shares of the points. A test that names no group is in the first.
+    /// Shares of the points.
     #[serde(default)]
     pub groups: Vec<Placed<Group>>,
-    /// Tests that students see.
+    /// Tests that students see. A stdin/stdout problem may say `[]`.
     #[serde(default)]
-    pub examples: Vec<Placed<Test>>,
+    pub examples: Placed<Vec<Placed<Test>>>,
     /// Hidden tests.
     #[serde(default)]
     pub tests: Vec<Placed<Test>>,
-    /// Hidden tests made from a seed, by the constraints or by a generator.
+    /// Hidden tests made from a seed.
     #[serde(default)]
     pub generate: Vec<Placed<Generate>>,
-    /// More solutions that verify requires to be accepted.
+    /// More right solutions, for verify.
     #[serde(default)]
     pub solutions: Vec<Solution>,
     /// Known wrong solutions.
     #[serde(default)]
     pub mistakes: Vec<Mistake>,
+    /// Stdin/stdout: programs that verify runs on the inputs.
+    #[serde(default)]
+    pub validators: Vec<Placed<Validator>>,
+    /// Stdin/stdout: files that solutions are built with.
+    #[serde(default)]
+    pub include: Vec<Placed<Include>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct CodeRules {
-    /// "unsafe", or paths such as "slice::sort" and "std::collections::BinaryHeap". Using one is a compile error.
+    /// "unsafe", or paths such as "slice::sort". Using one is a compile error.
     #[serde(default)]
     pub forbid: Placed<Vec<String>>,
-    /// The percentage of the points that a clean run of clippy earns.
+    /// Percent of the points for a clean clippy run.
     #[schemars(range(min = 0, max = 99))]
     pub clippy: Option<u32>,
-    /// The percentage of the points that code earns which rustfmt would not change.
+    /// Percent of the points for formatted code.
     #[schemars(range(min = 0, max = 99))]
     pub rustfmt: Option<u32>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Limits {
-    /// CPU time. The default is 1000.
+    /// CPU time. Default: 1000.
     #[schemars(range(min = 10, max = 600_000))]
     pub time_ms: Option<u64>,
-    /// Peak resident memory. The default is 256.
+    /// Peak resident memory. Default: 256.
     #[schemars(range(min = 8, max = 65_536))]
     pub memory_mib: Option<u64>,
-    /// Prints, or a program's stdout. The default is 8.
+    /// Prints, or a program's stdout. Default: 8.
     #[schemars(range(min = 1, max = 1024))]
     pub output_mib: Option<u64>,
-    /// Whether slower languages get more time. The default is true.
+    /// Whether slower languages get more time. Default: true.
     pub time_factors: Option<bool>,
-    /// CPU time for the build. The default is 20000.
+    /// CPU time for the build. Default: 20000.
     #[schemars(range(min = 100, max = 600_000))]
     pub compile_ms: Option<u64>,
+    /// Stdin/stdout: Python runs under PyPy, where it is installed.
+    #[serde(default)]
+    pub pypy: Placed<bool>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Rust {
-    /// Without it, the newest that the file compiles with.
+    /// Default: the newest that compiles.
     pub edition: Option<Edition>,
-    /// Whether integer overflow panics. The default is true.
+    /// Whether integer overflow panics. Default: true.
     pub overflow_checks: Option<bool>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Compare {
-    /// A float may be off by this times the larger of 1 and the right answer's size. Integers stay exact.
+    /// The absolute or relative error allowed in floats.
     #[schemars(range(min = 0, max = 1))]
     pub tolerance: Option<f64>,
-    /// How many levels of vectors or lists may be in any order; true is 1. Repeats still count.
+    /// How many levels of nesting may be in any order; true is 1.
     pub unordered: Option<Placed<Level>>,
-    /// Whether any Err is right where the right answer is one.
+    /// Whether any Err matches an expected one.
     #[serde(default)]
     pub any_err: Placed<bool>,
-    /// A file that decides alone, when several answers are right. The default is the file called checker. For
-    /// stdin/stdout, an ICPC output validator in any language.
+    /// A file that decides which answers are right. Default: the file called checker.
     pub checker: Option<Placed<String>>,
-    /// For stdin/stdout: other files that the checker is built with.
+    /// Stdin/stdout: other files that the checker needs.
     #[serde(default)]
     pub checker_files: Placed<Vec<String>>,
-    /// For stdin/stdout: the ICPC validator flags, such as "case_sensitive", or a checker's arguments.
+    /// Stdin/stdout: ICPC flags, such as "case_sensitive", or a checker's arguments.
     pub flags: Option<Placed<String>>,
-    /// For stdin/stdout: whether the checker talks with the program while it runs.
+    /// Stdin/stdout: whether the checker talks with the program.
     #[serde(default)]
     pub interactive: Placed<bool>,
-    /// For stdin/stdout: the most times that the checker may have the program run on one test. The default is 1.
+    /// Stdin/stdout: the most runs of the program on one test. Default: 1.
     #[schemars(range(min = 1, max = 100))]
     pub passes: Option<Placed<u32>>,
-    /// For stdin/stdout: whether the checker takes testlib's arguments and exit codes, in place of ICPC's.
+    /// Stdin/stdout: whether the checker follows testlib.
     #[serde(default)]
     pub testlib: Placed<bool>,
-    /// For stdin/stdout: what the score that a checker gives a test is out of.
+    /// Stdin/stdout: what a checker's score is out of.
     #[schemars(range(min = 0.000001, max = 1_000_000_000))]
     pub max_score: Option<Placed<f64>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Group {
-    /// What tests call this group. Every group needs a test.
+    /// What tests call it.
     #[schemars(required)]
     pub name: Option<Placed<String>>,
-    /// Its share, relative to the other groups. The default is 1.
+    /// Its relative share. Default: 1.
     #[schemars(range(min = 0, max = 1_000_000))]
     pub weight: Option<u32>,
-    /// Earlier groups that must pass wholly for this one to score.
+    /// Earlier groups that must pass for it to score.
     #[serde(default)]
     pub requires: Placed<Vec<String>>,
-    /// Whether one failure forfeits the whole group. Otherwise its tests are equal shares.
+    /// Whether one failure forfeits it. Otherwise its tests share equally.
     #[serde(default)]
     pub all_or_nothing: bool,
+    /// With weight 0: full marks do not need it.
+    #[serde(default)]
+    pub optional: bool,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Test {
-    /// Shown even for a hidden test. The default is "example 1" or "test 1", counting up.
+    /// Shown even for a hidden test.
     pub name: Option<String>,
-    /// The name of its group.
+    /// Its group. Default: the first.
     pub group: Option<Placed<String>>,
-    /// A value for each parameter, as in { xs = [4, 1], k = 2 } or "xs = [4,1], k = 2". For stdin/stdout, the text.
+    /// A table with a value for each parameter, or the text of stdin.
     pub input: Option<Placed<Written>>,
-    /// In place of input: a file with that text, a JSON object, or one value a line.
+    /// A file with the input: as text, JSON, or one value a line.
     pub input_file: Option<Placed<String>>,
-    /// The right answer. Without it, the reference supplies one.
+    /// The right answer. Default: the reference's.
     pub output: Option<Placed<Written>>,
-    /// In place of output: a file with the answer as JSON.
+    /// A file with the answer: JSON, or the text of stdout.
     pub output_file: Option<Placed<String>>,
-    /// For stdin/stdout: a folder in which each .in file, with its .ans, is a test.
+    /// Stdin/stdout: a folder of .in and .ans files.
     pub folder: Option<Placed<String>>,
-    /// For stdin/stdout: validator flags in place of the problem's.
+    /// Stdin/stdout: replaces the problem's.
     pub flags: Option<Placed<String>>,
-    /// For stdin/stdout: what its checker's score is out of, in place of the problem's.
+    /// Stdin/stdout: replaces the problem's.
     #[schemars(range(min = 0.000001, max = 1_000_000_000))]
     pub max_score: Option<Placed<f64>>,
-    /// Why that is the answer, in Markdown. It is shown with an example.
+    /// Stdin/stdout: what students see in place of the answer.
+    pub shown_output: Option<Placed<String>>,
+    /// Markdown, shown with an example.
     pub explanation: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Generate {
-    /// Its tests are called this, with a number. The default is "generated".
+    /// What its tests are called. Default: "generated".
     pub name: Option<String>,
-    /// The name of their group.
+    /// Their group. Default: the first.
     pub group: Option<Placed<String>>,
-    /// Of several functions in the signature, the one to test. Without it, each gets `count` tests.
+    /// Which function to test. Default: each.
     pub function: Option<Placed<String>>,
-    /// How many tests to make. The default is 30.
+    /// How many tests to make. Default: 30.
     #[schemars(range(min = 1, max = 1000))]
     pub count: Option<usize>,
-    /// Another seed gives other tests. The default is 0.
+    /// Another seed gives other tests. Default: 0.
     #[schemars(range(min = 0, max = i64::MAX))]
     pub seed: Option<u64>,
-    /// Narrows the problem's own constraints, key by key. With a generator, it filters what that makes.
+    /// Narrows the problem's constraints, or filters a generator's inputs.
     pub constraints: Option<Placed<PerParameter<Rules>>>,
-    /// The sizes that the generator is asked for. The default is "1..=100".
+    /// The sizes that the generator is asked for. Default: "1..=100".
     pub size: Option<Placed<Ranges>>,
-    /// The file that makes these tests. The default is the file called generator, or else the constraints.
+    /// What makes them. Default: the file called generator, else the constraints.
     pub generator: Option<Placed<String>>,
-    /// Given to the generator after the size, such as "3 chain": words with spaces between them.
+    /// More for the generator, such as "3 chain".
     pub arguments: Option<Placed<String>>,
-    /// Each test calls the function this often on its input, within one time limit. It tells O(log n) from O(n).
+    /// How often a test calls the function, within one time limit.
     #[schemars(range(min = 2, max = 10_000_000))]
     pub calls: Option<Placed<u32>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Validator {
+    /// It reads an input, and exits with 42 if that is valid.
+    #[schemars(required)]
+    pub file: Option<Placed<String>>,
+    /// Other files that it needs.
+    #[serde(default)]
+    pub files: Placed<Vec<String>>,
+    /// Its arguments.
+    #[serde(default)]
+    pub arguments: Vec<String>,
+    /// Only these tests or folders, such as "secret/small".
+    #[serde(default)]
+    pub tests: Placed<Vec<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Include {
+    /// Default: all.
+    pub language: Option<String>,
+    /// Where the files are.
+    #[schemars(required)]
+    pub folder: Option<String>,
+    /// Their names there.
+    #[serde(default)]
+    pub files: Vec<String>,
+    /// The one where the program starts.
+    pub main: Option<String>,
+    /// What `main` calls the solution's file.
+    pub solution: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -265,15 +309,15 @@ pub struct Mistake {
     /// A wrong solution, such as "mistakes/greedy.rs".
     #[schemars(required)]
     pub file: Option<Placed<String>>,
-    /// The verdict that verify requires it to get. The default is wrong_answer.
+    /// What it must get. Default: wrong_answer.
     #[schemars(with = "Option<String>", extend("enum" = Verdict::OF_MISTAKES))]
     pub verdict: Option<Verdict>,
-    /// In place of verdict: some test, not only the first to fail, must get one of these.
+    /// In place of verdict: some test must get one of these.
     #[serde(default)]
     pub any_of: Placed<Vec<String>>,
     /// With any_of: the other verdicts that tests may get.
     #[serde(default)]
     pub permitted: Placed<Vec<String>>,
-    /// What to tell a student whose code fails in the same way.
+    /// Told to a student whose code fails alike.
     pub message: Option<String>,
 }

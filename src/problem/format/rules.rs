@@ -7,34 +7,32 @@ use super::fields::{Level, PerParameter, Placed, Ranges, Texts};
 
 #[derive(Clone, Deserialize, JsonSchema)]
 pub struct Rules {
-    /// One range, such as "1..=200", or one per level of nesting. A string is a level, counted in characters. A
-    /// tree's length is its number of nodes.
+    /// A range, such as "1..=200", or one per level of nesting. Strings count characters, and trees nodes.
     pub len: Option<Placed<Ranges>>,
     /// One range for every number, or one per position in the innermost row or tuple.
     pub values: Option<Placed<Ranges>>,
-    /// The characters allowed, such as "a-z0-9_". A - at either end is itself. Without it any are allowed, and a-z are
-    /// generated.
+    /// The characters allowed, such as "a-z0-9_". Without it, a-z are generated.
     pub alphabet: Option<Placed<String>>,
-    /// Ascending, with ties allowed; for a tree, a binary search tree. A number names an inner level.
+    /// Ascending, with ties; or a binary search tree. A number names an inner level.
     pub sorted: Option<Placed<Level>>,
     /// No element comes twice. A number names an inner level.
     pub distinct: Option<Placed<Level>>,
-    /// Whether rows may differ in length. By default strings, lists and trees may, and vectors may not.
+    /// Whether rows may differ in length. By default only vectors may not.
     pub ragged: Option<bool>,
-    /// A relation within each row, such as "a <= b". The row's numbers are a, b, c from the left, or a struct's fields.
+    /// A relation within each row, such as "a <= b". Its numbers are a, b, c, or a struct's fields.
     pub row: Option<Placed<Texts>>,
-    /// A relation between parameters, such as "dst != src" or "len(xs) + len(ys) <= 10^5".
+    /// A relation between parameters, such as "dst != src".
     #[serde(rename = "where")]
     pub conditions: Option<Placed<Texts>>,
-    /// Another parameter, in which this one or each of its elements is found.
+    /// Another parameter that holds this one, or its elements.
     pub among: Option<Placed<String>>,
-    /// Every number of a range once, such as "1..=n", or the elements of another parameter in any order.
+    /// Of a range, such as "1..=n", or of another parameter.
     pub permutation: Option<Placed<String>>,
-    /// Makes this a list of edges between these nodes, such as "0..n". Then `values` is for the weights.
+    /// Makes this a list of edges between these nodes, such as "0..n". `values` gives their weights.
     pub nodes: Option<Placed<String>>,
     /// What the edges form: any of "tree", "dag", "connected", "simple" and "directed".
     pub graph: Option<Placed<Texts>>,
-    /// Rules for a struct's fields by name, or for a map's `key` and `value`, in place of the others.
+    /// Rules for a struct's fields, or a map's `key` and `value`.
     #[schemars(with = "Option<PerParameter<FieldKeys>>")]
     pub fields: Option<PerParameter<Rules>>,
 }
