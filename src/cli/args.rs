@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-use super::{authoring, grade, import, init, practice, problems, test};
+use super::{authoring, choice, grade, help, import, init, practice, problems, test};
 
 const EXIT_CODES: &str = "Exit codes:
   0  done; for `test`, all accepted
@@ -23,11 +23,21 @@ pub struct Arguments {
     pub command: Command,
 }
 
+impl Arguments {
+    /// Exits with a message if they are wrong.
+    pub fn read() -> Self {
+        let matches = help::grouped(Self::command()).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write a workspace with the bundled problems and sample submissions
+    /// Make a workspace with the bundled problems, or add the new ones
     Init(init::Arguments),
-    /// List the problems
+    /// Say what to practise now, and why
+    Next(choice::Choice),
+    /// List the problems, track by track
     List(problems::ListArguments),
     /// Show one problem's page
     Show(problems::ShowArguments),
@@ -37,7 +47,7 @@ pub enum Command {
     Test(test::Arguments),
     /// Reveal the next hint, or the editorial
     Hint(practice::HintArguments),
-    /// List your attempts, or print the source of one
+    /// List your attempts or mistakes, or print the code of an attempt
     History(practice::HistoryArguments),
     /// Show the time left in a practice test, or its score sheet
     Clock(practice::ClockArguments),
@@ -88,7 +98,7 @@ pub struct Shared {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
-    /// The form of the results
+    /// The form of the results; csv, junit and gradescope are for `grade`
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, ignore_case = true)]
     pub format: Format,
     /// How much to run at once [default: one per core]
@@ -112,10 +122,7 @@ pub struct Shared {
 pub enum Format {
     Text,
     Json,
-    /// The gradebook (`grade` only)
     Csv,
-    /// JUnit XML (`grade` only)
     Junit,
-    /// Gradescope's results.json for one student (`grade` only)
     Gradescope,
 }

@@ -5,28 +5,45 @@ use std::path::PathBuf;
 use super::{Context, Exit};
 use crate::model::names;
 use crate::render::style;
-use crate::workspace;
+use crate::workspace::{self, Written};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Where to write it; files that are already there are kept
+    /// Where to write it. A workspace gains the problems that it lacks, and keeps all that it has
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
 }
 
 pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     let written = workspace::init(&arguments.folder)?;
-    context.output(&written, |_| {
+    context.output(&written, |style| {
         let folder = style::line(&arguments.folder.to_string_lossy());
-        let kept = if written.kept > 0 { format!(", and kept {} that were there", written.kept) } else { String::new() };
         let (place, enter) = match folder.as_str() {
             "." => ("here".to_owned(), String::new()),
-            _ => (format!("to {folder}"), format!("  cd {}\n", style::shell_word(&folder))),
+            _ => (format!("in {folder}"), format!("  cd {}\n", style::shell_word(&folder))),
         };
+        if !written.is_new {
+            return style.wrap("", &update(&written, &place));
+        }
         format!(
-            "Wrote {} {place}{kept}. Next:\n{enter}  gauntlet list     the problems\n  gauntlet grade    Test Results for the sample submissions\n",
-            names::count(written.created, "file")
+            "Made a workspace with {} {place}. Next:\n{enter}  gauntlet next     a problem to begin with\n  \
+             gauntlet list     all of the problems\n  gauntlet grade    Test Results for the sample submissions\n",
+            names::count(written.added.len(), "problem")
         )
     })?;
     Ok(Exit::Done)
+}
+
+fn update(Written { added, differing, .. }: &Written, place: &str) -> String {
+    let mut text = match added.len() {
+        0 => format!("The workspace {place} has every bundled problem."),
+        count => format!("Added {} {place}: {}.", names::count(count, "problem"), added.join(", ")),
+    };
+    if !differing.is_empty() {
+        text += &format!(
+            "\n\nKept your version of {}. To take a bundled version, move yours out of problems/ and run this again.",
+            differing.join(", ")
+        );
+    }
+    text
 }

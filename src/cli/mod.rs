@@ -2,6 +2,7 @@
 
 mod args;
 mod authoring;
+mod choice;
 mod console;
 mod context;
 #[cfg(feature = "web")]
@@ -9,10 +10,12 @@ mod course;
 mod doctor;
 mod exit;
 mod grade;
+mod help;
 mod import;
 mod init;
 #[cfg(feature = "web")]
 mod listen;
+mod next;
 mod practice;
 mod problems;
 mod publish;
@@ -26,15 +29,13 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use args::{Arguments, Command, Format};
 use console::Console;
 use context::Context;
 use exit::Exit;
 
 pub fn main() -> ExitCode {
-    let Arguments { shared, command } = Arguments::parse();
+    let Arguments { shared, command } = Arguments::read();
     let console = Console::new(shared.color);
     let outcome = Context::new(shared, console).and_then(|context| run(&context, command));
     let exit = outcome.unwrap_or_else(|error| {
@@ -57,6 +58,7 @@ fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
     );
     match command {
         Command::Init(arguments) => init::run(context, &arguments),
+        Command::Next(choice) => next::run(context, &choice),
         Command::List(arguments) => problems::list(context, &arguments),
         Command::Show(arguments) => problems::show(context, &arguments),
         Command::Test(arguments) => test::run(context, &arguments),

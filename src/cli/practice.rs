@@ -1,23 +1,29 @@
 //! `gauntlet start`, `hint`, `history` and `clock`
 
 use std::io::IsTerminal;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, anyhow};
 use serde_json::json;
 
+use super::choice::Choice;
 use super::{Context, Exit};
-use crate::practice::progress::{self, Help};
+use crate::practice::progress::{self, Help, Progress};
 use crate::practice::start::{self, Moved};
-use crate::practice::{clock, editor, summary};
+use crate::practice::{assessment, clock, editor, mistakes, summary};
 use crate::render::style;
 use crate::store::{Filter, Opened, Store};
+use crate::workspace::Workspace;
+
+const DRAWING_FLAGS: [&str; 4] = ["count", "topic", "tag", "difficulty"];
 
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("drawing").args(DRAWING_FLAGS).multiple(true).requires("timed").conflicts_with("problems")))]
 pub struct StartArguments {
-    /// The problems' names, or the starts of them
-    #[arg(value_name = "PROBLEM", required = true)]
+    /// The problems' names, or the starts of them; without any, --timed draws some that you have not seen
+    #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// The language to write in, such as python [default: rust]
     #[arg(long, short)]
@@ -28,6 +34,11 @@ pub struct StartArguments {
     /// Set the clock to this instead
     #[arg(long, requires = "timed", value_name = "N", value_parser = minutes)]
     minutes: Option<f64>,
+    /// How many problems to draw [default: 3]
+    #[arg(long, short = 'n', value_name = "N")]
+    count: Option<NonZeroUsize>,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 fn minutes(text: &str) -> Result<f64, &'static str> {
@@ -50,9 +61,12 @@ pub struct HintArguments {
 pub struct HistoryArguments {
     /// List only this problem's attempts
     problem: Option<String>,
-    /// Print the source of the attempt with this number
+    /// Print the code of the attempt with this number
     #[arg(long, value_name = "NUMBER")]
     source: Option<i64>,
+    /// List the mistakes that you make most
+    #[arg(long, conflicts_with_all = ["source", "limit"])]
+    mistakes: bool,
     /// How many attempts to list [default: 20, or all as JSON]
     #[arg(long, short = 'n', value_name = "N")]
     limit: Option<usize>,
@@ -69,7 +83,9 @@ pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Ex
     let workspace = context.workspace()?;
     let student = context.student(&workspace)?;
     let mut problems = Vec::new();
-    for name in &arguments.problems {
+    let names =
+        if arguments.problems.is_empty() { &draw(context, &workspace, arguments)? } else { &arguments.problems };
+    for name in names {
         let problem = workspace.catalog().find(name)?.problem()?;
         if !problems.iter().any(|known| Arc::ptr_eq(known, &problem)) {
             problems.push(problem);
@@ -115,6 +131,28 @@ pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Ex
     Ok(Exit::Done)
 }
 
+fn draw(context: &Context, workspace: &Workspace, arguments: &StartArguments) -> anyhow::Result<Vec<String>> {
+    anyhow::ensure!(
+        arguments.timed,
+        "name a problem to start. `gauntlet next` suggests one, and `gauntlet start --timed` draws a practice test"
+    );
+    let (author, progress) = (context.student(workspace)?.name, context.progress(workspace)?);
+    let mut curriculum = context.curriculum(workspace, &progress);
+    curriculum.narrow(&arguments.choice.wanted())?;
+    let request = assessment::Request {
+        count: arguments.count.map(NonZeroUsize::get),
+        language: arguments
+            .language
+            .as_deref()
+            .map(|name| workspace.languages().named(name))
+            .transpose()
+            .map_err(anyhow::Error::msg)?
+            .map(Arc::as_ref),
+        has_minutes: arguments.minutes.is_some(),
+    };
+    Ok(assessment::draw(workspace, &author, &progress, &curriculum, request)?)
+}
+
 pub fn hint(context: &Context, arguments: &HintArguments) -> anyhow::Result<Exit> {
     let workspace = context.workspace()?;
     let problem = workspace.catalog().find(&arguments.problem)?.problem()?;
@@ -149,6 +187,16 @@ pub fn history(context: &Context, arguments: &HistoryArguments) -> anyhow::Resul
     }
     let problem = arguments.problem.as_deref().map(|name| workspace.catalog().find(name)).transpose()?;
     let student = context.student(&workspace)?;
+    if arguments.mistakes {
+        let mut efforts = Progress::load(workspace.root(), &student)?.efforts();
+        efforts.retain(|effort| problem.is_none_or(|entry| entry.slug() == effort.attempt.problem));
+        let habits = mistakes::habits(&efforts);
+        context.output(&json!({ "mistakes": habits }), |style| match habits.is_empty() {
+            true => "No mistakes so far.\n".into(),
+            false => habits.iter().map(|habit| summary::habit(style, habit)).collect::<Vec<_>>().join("\n"),
+        })?;
+        return Ok(Exit::Done);
+    }
     let mut attempts = store.map(|store| store.attempts(Filter::default())).transpose()?.unwrap_or_default();
     let authors: Vec<_> = attempts.iter().map(|attempt| attempt.author.clone()).collect();
     let stands_in = student.among(authors.iter().map(String::as_str));
@@ -170,9 +218,8 @@ pub fn clock(context: &Context, arguments: &ClockArguments) -> anyhow::Result<Ex
     let author = context.student(&workspace)?.name;
     let read = if arguments.stop { clock::stop } else { clock::latest };
     let sheet = Store::existing(workspace.root())?.map(|store| read(&store, &author)).transpose()?.flatten();
-    let sheet = sheet.ok_or_else(|| {
-        anyhow!("{author} has taken no practice test. Begin one with `gauntlet start --timed PROBLEM...`")
-    })?;
-    context.output(&json!({ "clock": sheet }), |style| summary::clock(style, &sheet, true))?;
+    let sheet =
+        sheet.ok_or_else(|| anyhow!("{author} has taken no practice test. Begin one with `gauntlet start --timed`"))?;
+    context.output_sheet(&workspace, &sheet, "")?;
     Ok(Exit::Done)
 }

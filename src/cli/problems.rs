@@ -2,25 +2,21 @@
 
 use serde::Serialize;
 
+use super::choice::Choice;
 use super::{Context, Exit};
 use crate::model::{names, score};
-use crate::practice::progress::{Help, Progress, Standing, State};
+use crate::practice::curriculum::{Curriculum, Step, Topic};
+use crate::practice::progress::{Help, Standing, State};
 use crate::practice::{start, summary};
-use crate::problem::{DIFFICULTIES, Outline};
-use crate::render::problem_page::{Card, Page, Scoring};
+use crate::render::problem_page::{Page, Scoring};
 use crate::render::style::{self, Style, Tone};
-use crate::render::table::{Column, table};
+use crate::render::table::{Column, sections, table};
 use crate::store::{Attempt, Opened};
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct ListArguments {
-    /// Only problems with this tag; repeat it to ask for several at once
-    #[arg(long)]
-    tag: Vec<String>,
-    /// Only problems this hard
-    #[arg(long, value_parser = DIFFICULTIES, ignore_case = true)]
-    difficulty: Option<String>,
+    #[command(flatten)]
+    choice: Choice,
     /// Only problems that you have not solved
     #[arg(long)]
     unsolved: bool,
@@ -35,65 +31,35 @@ pub struct ShowArguments {
     language: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Listed {
-    #[serde(flatten)]
-    card: Card,
-    #[serde(flatten)]
-    standing: Standing,
-}
-
-/// A history that cannot be read is reported, and counts as empty.
-fn progress(context: &Context, workspace: &Workspace) -> anyhow::Result<Progress> {
-    let loaded = Progress::load(workspace.root(), &context.student(workspace)?);
-    Ok(loaded.map_err(|error| context.console.warn(&error.to_string())).unwrap_or_default())
-}
-
 pub fn list(context: &Context, arguments: &ListArguments) -> anyhow::Result<Exit> {
     let workspace = context.workspace()?;
-    let (entries, progress) = (workspace.catalog().entries(), progress(context, &workspace)?);
-    let loaded = entries
-        .iter()
-        .filter_map(|entry| entry.outline().map_err(|error| context.console.error(&format!("{error}\n"))).ok());
-    let problems: Vec<Outline> = loaded.collect();
-    let is_wanted = |Listed { card, standing }: &Listed| {
-        arguments.tag.iter().all(|wanted| card.tags.iter().any(|tag| names::fold(tag) == names::fold(wanted)))
-            && arguments
-                .difficulty
-                .as_ref()
-                .is_none_or(|wanted| card.difficulty.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
-            && !(arguments.unsolved && standing.solved)
-    };
-    let listed = problems
-        .iter()
-        .map(|problem| Listed { card: Card::of(problem), standing: progress.standing(&problem.slug, problem.points) });
-    let listed: Vec<_> = listed.filter(is_wanted).collect();
+    let mut curriculum = context.curriculum(&workspace, &context.progress(&workspace)?);
+    let (wanted, tags) = (arguments.choice.wanted(), Vec::from_iter(curriculum.tags()));
+    let mut unknown = wanted.tags.iter().filter(|tag| !tags.contains(&tag.as_str()));
+    let typo = unknown.find_map(|tag| names::nearest(tag, tags.iter().copied()));
+    let typo = typo.map(|tag| format!(" Did you mean the tag `{}`?", style::line(tag))).unwrap_or_default();
+    curriculum.narrow(&wanted)?;
+    curriculum.steps.retain(|step| !(arguments.unsolved && step.standing.solved));
+    let listed = &curriculum.steps;
     let earned = score::total(listed.iter().filter_map(|row| row.standing.best_score));
     let possible = score::total(listed.iter().map(|row| row.card.points.into()));
-    context.output(&serde_json::json!({ "problems": listed, "score": earned, "max_score": possible }), |style| {
-        if entries.is_empty() {
+    let tracks: Vec<_> = curriculum.topics.iter().filter(|topic| topic.title.is_some()).collect();
+    let data = serde_json::json!({ "problems": listed, "score": earned, "max_score": possible, "tracks": tracks });
+    context.output(&data, |style| {
+        if workspace.catalog().entries().is_empty() {
             let folder = style::line(&workspace.root().join("problems").to_string_lossy());
             return format!("There are no problems in {folder}. `gauntlet init` writes the bundled ones here.\n");
         }
         if listed.is_empty() {
-            let tags: Vec<_> = problems.iter().flat_map(|problem| &problem.tags).map(String::as_str).collect();
-            let typo = arguments
-                .tag
-                .iter()
-                .filter(|tag| !tags.contains(&tag.as_str()))
-                .find_map(|tag| names::nearest(tag, tags.iter().copied()));
-            return format!(
-                "No problem matches.{}\n",
-                typo.map(|tag| format!(" Did you mean the tag `{}`?", style::line(tag))).unwrap_or_default()
-            );
+            return format!("No problem matches.{typo}\n");
         }
-        format!("{}\n{}\n", list_table(style, &listed), totals(&listed, earned))
+        format!("{}\n{}\n", list_table(style, &curriculum), totals(listed, earned))
     })?;
-    Ok(if problems.len() < entries.len() { Exit::BadInput } else { Exit::Done })
+    Ok(if curriculum.broken.is_empty() { Exit::Done } else { Exit::BadInput })
 }
 
 /// Points that this workspace cannot award are left out.
-fn totals(listed: &[Listed], earned: f64) -> String {
+fn totals(listed: &[Step], earned: f64) -> String {
     let count = |state| listed.iter().filter(|row| row.standing.state == state).count();
     let possible = score::total(listed.iter().map(|row| row.card.points_here().into()));
     if possible == 0.0 {
@@ -107,7 +73,7 @@ fn totals(listed: &[Listed], earned: f64) -> String {
     format!("{solved} of {} solved · {points} points", listed.len())
 }
 
-fn list_table(style: Style, listed: &[Listed]) -> String {
+fn list_table(style: Style, curriculum: &Curriculum) -> String {
     const COLUMNS: [Column; 8] = [
         Column::text("Problem"),
         Column::text("Title").expendable(3),
@@ -118,7 +84,7 @@ fn list_table(style: Style, listed: &[Listed]) -> String {
         Column::number("Best"),
         Column::text("Tags").expendable(4),
     ];
-    let row = |Listed { card, standing }: &Listed| {
+    let row = |Step { card, standing, .. }: &Step| {
         vec![
             style::line(&card.slug),
             style::line(&card.title),
@@ -130,7 +96,15 @@ fn list_table(style: Style, listed: &[Listed]) -> String {
             style::cut(&style::line(&card.tags.join(", ")), (style.width / 4).max(24)),
         ]
     };
-    table(style, &COLUMNS, &listed.iter().map(row).collect::<Vec<_>>())
+    if curriculum.topics.iter().all(|topic| topic.title.is_none()) {
+        return table(style, &COLUMNS, &curriculum.steps.iter().map(row).collect::<Vec<_>>());
+    }
+    let section = |topic: &Topic| {
+        let title = style.paint(Tone::Strong, &style::line(topic.title.as_deref().unwrap_or("Other problems")));
+        let heading = format!("{title} · {} of {}", topic.done, topic.problems.len());
+        (heading, curriculum.steps_of(topic).map(row).collect::<Vec<_>>())
+    };
+    sections(style, &COLUMNS, curriculum.topics.iter().map(section).filter(|(_, rows)| !rows.is_empty()).collect())
 }
 
 pub fn show(context: &Context, arguments: &ShowArguments) -> anyhow::Result<Exit> {
@@ -149,7 +123,7 @@ pub fn show(context: &Context, arguments: &ShowArguments) -> anyhow::Result<Exit
     let language =
         start::language_for(&workspace, &context.student(&workspace)?.name, &problem, arguments.language.as_deref());
     let page = Page::of(&problem, context.own_grader()?.examples(&problem)?, language.map_err(anyhow::Error::msg)?);
-    let progress = progress(context, &workspace)?;
+    let progress = context.progress(&workspace)?;
     let help = progress.help(&problem).unwrap_or_else(|_| Help::new(&problem, Opened::default()));
     let recent = progress.recent(&problem.slug);
     context.output(

@@ -14,6 +14,7 @@ use crate::model::judgement::Advice;
 use crate::model::names;
 use crate::model::report::{Report, SubmissionResult};
 use crate::model::verdict::Verdict;
+use crate::practice::assessment::{self, Lesson};
 use crate::practice::cases::{CaseFile, OwnCase};
 use crate::practice::clock::Sheet;
 use crate::practice::growth::{self, Growth};
@@ -69,6 +70,8 @@ struct Output {
     report: Report,
     #[serde(skip_serializing_if = "Option::is_none")]
     clock: Option<Sheet>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_practise: Option<Vec<Lesson>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     growth: Vec<FileGrowth>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -154,8 +157,14 @@ impl Tester<'_> {
     fn test(&self, workspace: &Workspace, selection: Selection, cancel: &Cancel) -> anyhow::Result<Report> {
         let (context, grader) = (self.context, self.context.own_grader()?);
         let report = Report::new(Vec::new(), selection.unmatched);
-        let mut output =
-            Output { report, clock: None, growth: Vec::new(), own_work: Vec::new(), large_failures: Vec::new() };
+        let mut output = Output {
+            report,
+            clock: None,
+            to_practise: None,
+            growth: Vec::new(),
+            own_work: Vec::new(),
+            large_failures: Vec::new(),
+        };
         for (index, (file, pairing)) in selection.pairings.iter().enumerate() {
             self.say(|_| if index > 0 { "\n".into() } else { String::new() })?;
             self.offer(None);
@@ -269,6 +278,10 @@ impl Tester<'_> {
         match clock {
             Ok(Some(sheet)) => {
                 self.say(|style| format!("\n{}", summary::clock(style, &sheet, false)))?;
+                output.to_practise = assessment::lessons(workspace, &self.context.progress(workspace)?, &sheet);
+                if let Some(lessons) = &output.to_practise {
+                    self.say(|style| summary::lessons(style, lessons, &self.context.program()))?;
+                }
                 output.clock = Some(sheet);
             }
             Ok(None) => {}

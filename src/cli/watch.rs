@@ -196,9 +196,7 @@ fn rescan(watched: &Watched, saves: &mut Saves) -> anyhow::Result<Vec<PathBuf>> 
         && let Ok(Some(sheet)) = clock::after_attempt(&store, &pairing.submission.author, i64::MAX)
         && !sheet.running
     {
-        context.output(&serde_json::json!({ "clock": sheet }), |style| {
-            format!("\n{}", summary::clock(style, &sheet, true))
-        })?;
+        context.output_sheet(&workspace, &sheet, "\n")?;
     }
     Ok(selection
         .pairings

@@ -1,5 +1,6 @@
 //! A timed practice test. An attempt counts if its run began before the deadline.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -24,6 +25,9 @@ pub struct Sheet {
     /// Some of the score was earned on a practice copy's tests.
     pub practice: bool,
     pub problems: Vec<Row>,
+    /// When an attempt had to begin, to count.
+    #[serde(skip)]
+    pub period: RangeInclusive<i64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -37,6 +41,12 @@ pub struct Row {
     pub attempts: usize,
     pub solved_after_seconds: Option<i64>,
     pub opened: Opened,
+}
+
+impl Row {
+    pub fn is_done(&self) -> bool {
+        self.standing.solved || self.max_score == 0 && self.standing.state == State::ExamplesPass
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -102,7 +112,7 @@ fn settle(store: &Store, author: &str, timer: Timer, stop: bool) -> Result<Sheet
     let row = |(slug, points): &(String, u32)| {
         let is_in_time = |attempt: &&Attempt| attempt.problem == *slug && (timer.started..=until).contains(&attempt.at);
         let in_time = || attempts.iter().filter(is_in_time);
-        let solving = in_time().rfind(|attempt| Standing::of([*attempt].into_iter(), *points).solved);
+        let solving = in_time().rfind(|attempt| attempt.solves());
         Ok(Row {
             problem: slug.clone(),
             standing: Standing::of(in_time(), *points),
@@ -128,5 +138,6 @@ fn settle(store: &Store, author: &str, timer: Timer, stop: bool) -> Result<Sheet
         max_score: problems.iter().map(|row| row.max_score).sum(),
         practice: attempts.iter().any(|attempt| attempt.practice && (timer.started..=until).contains(&attempt.at)),
         problems,
+        period: timer.started..=until,
     })
 }

@@ -1,13 +1,17 @@
 //! A student's loop: start, test, ask for a hint, and see the progress made.
 
+pub mod assessment;
 pub mod cases;
 pub mod clock;
+pub mod curriculum;
 #[cfg(feature = "web")]
 pub mod draft;
 pub mod editor;
 mod examples;
 pub mod growth;
 pub mod growth_chart;
+pub mod mistakes;
+pub mod next;
 pub mod own_work;
 pub mod progress;
 pub mod saves;
@@ -23,7 +27,7 @@ use crate::grading::{Event, Grader, Options, Pairing, Search};
 use crate::model::judgement::Judgement;
 use crate::render::audience::Audience;
 use crate::sandbox::Cancel;
-use crate::store::{Store, StoreError};
+use crate::store::{Slip, Store, StoreError};
 
 pub struct Attempted {
     pub judgement: Judgement,
@@ -48,15 +52,22 @@ pub fn attempt(
     cancel: &Cancel,
     events: &mut dyn FnMut(Event),
 ) -> Option<Attempted> {
-    let mut clock = Ok(None);
+    let (mut clock, mut recorded) = (Ok(None), None);
     let judgement = grader.grade(pairing, options, search, cancel, &mut |event| {
         if let Event::Judged(judgement) = event {
             clock = Store::open(root).and_then(|store| {
-                store.record(began, &Audience::Owner.view(judgement), &pairing.submission.files.main.text)?;
-                clock::after_attempt(&store, &judgement.author, began)
+                let (result, source) = (Audience::Owner.view(judgement), &pairing.submission.files.main.text);
+                let id = store.record(began, &result, Slip::of(judgement), source)?;
+                let sheet = clock::after_attempt(&store, &judgement.author, began);
+                recorded = Some((store, id));
+                sheet
             });
         }
         events(event);
     })?;
+    if let Some(((store, id), diagnosis)) = recorded.zip(judgement.advice.diagnosis.as_ref()) {
+        // The attempt itself is safe, and its diagnosis is about to be shown.
+        let _ = store.add_diagnosis(id, diagnosis);
+    }
     Some(Attempted { judgement, clock })
 }

@@ -1,5 +1,6 @@
 //! What a student has done so far, read from the history.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde::Serialize;
@@ -8,7 +9,7 @@ use super::student::Student;
 use crate::model::score;
 use crate::model::verdict::Verdict;
 use crate::problem::Problem;
-use crate::store::{Attempt, Filter, Opened, Store, StoreError};
+use crate::store::{Attempt, Effort, Filter, Opened, Store, StoreError};
 
 const RECENT: usize = 5;
 
@@ -46,8 +47,7 @@ impl Standing {
         let mut examples_pass = false;
         for attempt in attempts {
             standing.state = State::Attempted;
-            // A checker may accept an answer for part of the credit.
-            standing.solved |= attempt.verdict == Verdict::Accepted && attempt.score >= Some(attempt.max_score.into());
+            standing.solved |= attempt.solves();
             examples_pass |= attempt.verdict == Verdict::Accepted;
             let earned = attempt.score.map(|earned| score::share(points.into(), earned, attempt.max_score.into()));
             standing.best_score = standing.best_score.into_iter().chain(earned).reduce(f64::max);
@@ -91,6 +91,19 @@ impl Progress {
     /// The newest first.
     pub fn attempts<'a>(&'a self, slug: &'a str) -> impl Iterator<Item = &'a Attempt> {
         self.attempts.iter().filter(move |attempt| attempt.problem == slug)
+    }
+
+    /// The newest first.
+    pub fn efforts(&self) -> Vec<Effort> {
+        let mut efforts = self.store.as_ref().and_then(|store| store.efforts().ok()).unwrap_or_default();
+        let own: HashSet<_> = self.attempts.iter().map(|attempt| attempt.id).collect();
+        efforts.retain(|effort| own.contains(&effort.attempt.id));
+        efforts
+    }
+
+    pub fn has_had_help(&self, slug: &str) -> bool {
+        let opened = self.store.as_ref().and_then(|store| store.ever_opened(&self.author, slug).ok());
+        opened.is_some_and(|opened| opened.hints > 0 || opened.editorial)
     }
 
     pub fn standing(&self, slug: &str, points: u32) -> Standing {

@@ -7,6 +7,7 @@ use crate::disk::write::{self, WriteError};
 use crate::language::Language;
 use crate::model::names::quoted;
 use crate::problem::Problem;
+use crate::submission::Candidate;
 use crate::workspace::Workspace;
 
 /// The language that was asked for, or else the one that the author last saved a solution in, or else the problem's first.
@@ -46,10 +47,18 @@ fn latest_file(workspace: &Workspace, author: &str, slug: &str, is_wanted: &dyn 
     files.max_by_key(|file| file.metadata().and_then(|file| file.modified()).ok())
 }
 
+/// The slugs of the problems for which the author has a file.
+pub fn begun(workspace: &Workspace, author: &str) -> Vec<String> {
+    let candidates = own_candidates(workspace, author).into_iter();
+    candidates.filter_map(|candidate| Some(workspace.pair(&candidate, None).ok()?.entry.slug().to_owned())).collect()
+}
+
+fn own_candidates(workspace: &Workspace, author: &str) -> Vec<Candidate> {
+    workspace.find(&workspace.submissions_folder().join(author), author).unwrap_or_default().candidates
+}
+
 fn answering_files(workspace: &Workspace, author: &str, slug: &str, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
-    let candidates =
-        workspace.find(&workspace.submissions_folder().join(author), author).unwrap_or_default().candidates.into_iter();
-    let answering = candidates.filter(|candidate| {
+    let answering = own_candidates(workspace, author).into_iter().filter(|candidate| {
         is_wanted(&candidate.shown) && workspace.pair(candidate, None).is_ok_and(|paired| paired.entry.slug() == slug)
     });
     answering.map(|candidate| candidate.file).collect()

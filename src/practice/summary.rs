@@ -1,6 +1,8 @@
-//! Hints, attempts and the practice clock as text.
+//! Hints, attempts, mistakes and the practice clock as text.
 
+use super::assessment::Lesson;
 use super::clock::{Row, Sheet};
+use super::mistakes::Habit;
 use super::progress::{Help, State};
 use crate::model::names;
 use crate::model::verdict::Verdict;
@@ -86,6 +88,33 @@ pub fn attempts(style: Style, attempts: &[Attempt], in_full: bool) -> String {
         ]
     };
     table(style, &COLUMNS, &attempts.iter().map(row).collect::<Vec<_>>())
+}
+
+pub fn habit(style: Style, habit: &Habit) -> String {
+    let (attempts, problems) = (names::count(habit.attempts, "attempt"), style::line(&habit.problems.join(", ")));
+    let diagnosis = habit.latest_diagnosis.iter().map(|latest| {
+        let text = format!("In {}: {}", latest.problem, latest.message);
+        style::indent(&markdown::render(style.narrower(2), &text), "  ")
+    });
+    style.wrap("", &format!("{} · {attempts} at {problems}", style.paint(Tone::Strong, habit.name)))
+        + &style.wrap("  ", habit.remedy)
+        + &diagnosis.collect::<String>()
+}
+
+/// The end of a score sheet.
+pub fn lessons(style: Style, lessons: &[Lesson], program: &str) -> String {
+    let mut text = format!("\n{}\n", style.paint(Tone::Strong, "What to practise"));
+    if lessons.is_empty() {
+        text += &style.wrap("  ", &format!("Nothing: all went well. `{program} next` has something new."));
+    }
+    for Lesson { track, finding, practise, .. } in lessons {
+        let track = track.as_ref().map(|track| format!("{track}. ")).unwrap_or_default();
+        text += &style.wrap("  - ", &style::line(&format!("{track}{finding}")));
+        text.extend(
+            practise.iter().map(|slug| format!("      {program} start {}\n", style::shell_word(&style::line(slug)))),
+        );
+    }
+    text
 }
 
 fn minutes_and_seconds(seconds: i64) -> String {

@@ -57,3 +57,16 @@ pub fn table(style: Style, columns: &[Column], rows: &[Vec<String>]) -> String {
     }
     table.lines().map(|line| format!("{}\n", line.trim_end())).collect()
 }
+
+/// One table whose rows stand under headings, so that the columns of all sections line up.
+pub fn sections(style: Style, columns: &[Column], sections: Vec<(String, Vec<Vec<String>>)>) -> String {
+    let (headings, rows): (Vec<_>, Vec<_>) = sections.into_iter().unzip();
+    // An empty row keeps each heading's place.
+    let rows = rows.into_iter().flat_map(|rows| [vec![String::new(); columns.len()]].into_iter().chain(rows));
+    let mut headings = headings.into_iter();
+    let line = |line: &str| match line {
+        "" => format!("\n{}", style.wrap("", &headings.next().unwrap_or_default())),
+        line => format!("  {line}\n"),
+    };
+    table(style.narrower(2), columns, &rows.collect::<Vec<_>>()).lines().map(line).collect()
+}

@@ -3,7 +3,7 @@
 use rusqlite::{OptionalExtension, Row, params};
 use serde::Serialize;
 
-use super::{Store, StoreError};
+use super::{Slip, Store, StoreError};
 use crate::model::report::SubmissionResult;
 use crate::model::verdict::Verdict;
 
@@ -30,11 +30,23 @@ pub struct Attempt {
     pub practice: bool,
 }
 
+/// An attempt that shows new work, and what went wrong in it.
+pub struct Effort {
+    pub attempt: Attempt,
+    pub slip: Option<Slip>,
+    pub diagnosis: Option<String>,
+}
+
 fn as_timestamp<S: serde::Serializer>(at: &i64, out: S) -> Result<S::Ok, S::Error> {
     out.collect_str(&jiff::Timestamp::from_millisecond(*at).unwrap_or_default())
 }
 
 impl Attempt {
+    /// A checker may accept an answer for part of the credit.
+    pub fn solves(&self) -> bool {
+        self.verdict == Verdict::Accepted && self.score >= Some(self.max_score.into())
+    }
+
     fn read(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
             id: row.get(0)?,
@@ -62,11 +74,20 @@ pub struct Filter<'a> {
 }
 
 impl Store {
-    pub fn record(&self, at: i64, result: &SubmissionResult, source: &str) -> Result<(), StoreError> {
+    /// Gives the attempt's number.
+    pub fn record(
+        &self,
+        at: i64,
+        result: &SubmissionResult,
+        slip: Option<Slip>,
+        source: &str,
+    ) -> Result<i64, StoreError> {
         let SubmissionResult { author, problem, path, verdict, score, max_score, passed, total, examples_only, .. } =
             result;
-        let query =
-            format!("INSERT INTO attempts ({COLUMNS}, source) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        let query = format!(
+            "INSERT INTO attempts ({COLUMNS}, slip, source) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        );
+        let slip = serde_json::json!(slip);
         let time_ms = result.usage().map(|usage| usage.time_ms);
         let values = params![
             at,
@@ -81,9 +102,33 @@ impl Store {
             examples_only,
             time_ms,
             result.practice,
+            slip.as_str(),
             source
         ];
-        self.connection.execute(&query, values).map(drop).map_err(self.error())
+        self.connection.execute(&query, values).map_err(self.error())?;
+        Ok(self.connection.last_insert_rowid())
+    }
+
+    /// A diagnosis comes some time after the verdict.
+    pub fn add_diagnosis(&self, id: i64, diagnosis: &str) -> Result<(), StoreError> {
+        let query = "UPDATE attempts SET diagnosis = ?2 WHERE id = ?1";
+        self.connection.execute(query, params![id, diagnosis]).map(drop).map_err(self.error())
+    }
+
+    /// The newest first. Running earlier code again is no new work, unless a timed test has begun its problem anew.
+    pub fn efforts(&self) -> Result<Vec<Effort>, StoreError> {
+        let timer = "SELECT max(id) FROM timers
+            WHERE timers.author = attempts.author AND started <= at AND instr(problems, json_quote(problem))";
+        // Beside `min`, SQLite takes the other columns from the row that has the least.
+        let query = format!(
+            "SELECT {COLUMNS}, slip, diagnosis, min(id) FROM attempts
+            GROUP BY author, problem, source, verdict, examples_only, ({timer}) ORDER BY id DESC"
+        );
+        let read = |row: &Row| {
+            let slip = serde_json::from_value(row.get::<_, Option<String>>("slip")?.into()).unwrap_or_default();
+            Ok(Effort { attempt: Attempt::read(row)?, slip, diagnosis: row.get("diagnosis")? })
+        };
+        self.connection.prepare(&query).and_then(|mut query| query.query_map([], read)?.collect()).map_err(self.error())
     }
 
     /// The newest first.

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod help;
+mod slip;
 mod timers;
 
 use std::path::{Path, PathBuf};
@@ -10,12 +11,14 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
-pub use attempts::{Attempt, Filter};
+pub use attempts::{Attempt, Effort, Filter};
 pub use help::Opened;
+pub use slip::Slip;
 pub use timers::Timer;
 
 /// Released migrations never change; a new version appends one.
-const MIGRATIONS: [&str; 2] = [include_str!("1-initial.sql"), include_str!("2-openings.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("1-initial.sql"), include_str!("2-openings.sql"), include_str!("3-mistakes.sql")];
 /// "Gntl". It tells our database from any other that may lie at its path.
 const APPLICATION_ID: i32 = 0x476e_746c;
 /// How long to wait for another program's write.
@@ -95,7 +98,7 @@ impl Store {
     /// A number that grows with every change.
     #[cfg(feature = "web")]
     pub fn revision(&self) -> Result<i64, StoreError> {
-        let query = "SELECT (SELECT count(*) FROM attempts) + (SELECT count(*) FROM openings)
+        let query = "SELECT (SELECT count(*) + count(diagnosis) FROM attempts) + (SELECT count(*) FROM openings)
             + (SELECT count(*) + count(ended) FROM timers)";
         self.connection.query_row(query, [], |row| row.get(0)).map_err(self.error())
     }

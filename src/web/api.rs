@@ -17,6 +17,7 @@ use crate::grading::Fault;
 use crate::language::Language;
 use crate::model::limits::MIB;
 use crate::model::score;
+use crate::practice::curriculum::Curriculum;
 use crate::practice::progress::Standing;
 use crate::practice::{clock, growth, start};
 use crate::problem::{Entry, Kind, Problem};
@@ -106,16 +107,10 @@ impl ProblemView {
 pub async fn list(State(app): Shared) -> Reply<Listing> {
     with_workspace(app, |app, workspace| {
         let (progress, warning) = app.progress();
-        let (mut problems, mut broken) = (Vec::new(), Vec::new());
-        for entry in workspace.catalog().entries() {
-            match entry.outline() {
-                Ok(problem) => problems.push(Listed {
-                    card: Card::of(&problem),
-                    standing: progress.standing(&problem.slug, problem.points),
-                }),
-                Err(error) => broken.push(Broken { slug: entry.slug().into(), error: error.discreet }),
-            }
-        }
+        let Curriculum { steps, broken, .. } = Curriculum::load(workspace, &progress);
+        let problems: Vec<_> =
+            steps.into_iter().map(|step| Listed { card: step.card, standing: step.standing }).collect();
+        let broken = broken.into_iter().map(|(slug, error)| Broken { slug, error: error.discreet }).collect();
         let score = score::total(problems.iter().filter_map(|listed| listed.standing.best_score));
         let clock = app.clock().unwrap_or_default();
         Ok(Json(Listing { author: app.student.name.clone(), problems, broken, score, clock, warning }))

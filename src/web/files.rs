@@ -74,6 +74,12 @@ pub struct EarlierText {
     pub language: String,
 }
 
+impl EarlierText {
+    pub fn of_file(source: String, language: String) -> Self {
+        Self { source, language }
+    }
+}
+
 pub fn language_of(workspace: &Workspace, path: &str) -> String {
     workspace.languages().of(path).map_or(language::RUST, |language| &language.name).into()
 }
@@ -176,7 +182,7 @@ pub async fn shelved(State(app): Shared, Path((slug, name)): Path<(String, Strin
         let mut listed = app.shelved(workspace, reply::entry(workspace, &slug)?.slug()).into_iter();
         let ShelvedView { path, language, .. } = listed.find(|shelved| shelved.name == name).ok_or_else(missing)?;
         let source = Draft::read(&app.root.join(path)).map_err(SaveError::from)?.text.ok_or_else(missing)?;
-        Ok(Json(EarlierText { source, language }))
+        Ok(Json(EarlierText::of_file(source, language)))
     })
     .await
 }

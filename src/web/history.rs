@@ -1,5 +1,7 @@
 //! What the history holds: attempts, opened hints and the practice clock. The terminal changes them too.
 
+use std::num::NonZeroUsize;
+
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
@@ -10,8 +12,9 @@ use super::reply::{self, Failure, Reply, blocking, with_workspace};
 use super::view::AttemptView;
 use super::{App, Shared, html};
 use crate::practice::clock::{self, Sheet};
+use crate::practice::curriculum::{Curriculum, Wanted};
 use crate::practice::progress::{self, Help, Progress, Standing};
-use crate::practice::start;
+use crate::practice::{assessment, start};
 use crate::problem::Problem;
 use crate::store::{Attempt, Opened, Store, StoreError};
 use crate::workspace::Workspace;
@@ -75,8 +78,18 @@ pub struct ClockReply {
 
 #[derive(Deserialize)]
 pub struct Timed {
+    #[serde(default)]
     problems: Vec<String>,
     language: Option<String>,
+    /// In place of `problems`.
+    draw: Option<Draw>,
+}
+
+#[derive(Deserialize)]
+struct Draw {
+    count: NonZeroUsize,
+    #[serde(flatten)]
+    wanted: Wanted,
 }
 
 #[derive(Deserialize)]
@@ -181,6 +194,14 @@ pub async fn start_clock(State(app): Shared, Json(mut timed): Json<Timed>) -> Re
         let refuse = |cause: String| Failure::new(StatusCode::UNPROCESSABLE_ENTITY, cause);
         timed.problems.sort();
         timed.problems.dedup();
+        if let Some(Draw { count, wanted }) = &timed.draw {
+            let progress = Progress::load(&app.root, &app.student)?;
+            let mut curriculum = Curriculum::load(workspace, &progress);
+            curriculum.narrow(wanted).map_err(|error| refuse(error.to_string()))?;
+            let request = assessment::Request { count: Some(count.get()), language: None, has_minutes: false };
+            timed.problems = assessment::draw(workspace, &app.student.name, &progress, &curriculum, request)
+                .map_err(|error| refuse(error.to_string()))?;
+        }
         let mut tasks = Vec::new();
         for slug in &timed.problems {
             let problem = reply::problem(workspace, slug)?;

@@ -9,6 +9,7 @@ mod guard;
 pub mod history;
 pub mod html;
 mod own_work;
+mod plan;
 pub mod reply;
 pub mod run;
 pub mod view;
@@ -100,6 +101,8 @@ impl Server {
             .route("/api/problems/{slug}/editorial", post(history::editorial))
             .route("/api/problems/{slug}/images/{*name}", get(api::image))
             .route("/api/attempts/{id}", get(history::attempt))
+            .route("/api/plan", get(plan::plan))
+            .route("/api/clock/lessons", get(plan::lessons))
             .route("/api/clock", get(history::clock).post(history::start_clock).delete(history::stop_clock))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(middleware::from_fn_with_state(self.app.clone(), guard::guard))

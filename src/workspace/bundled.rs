@@ -2,57 +2,101 @@
 
 use std::path::Path;
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, DirEntry, File, include_dir};
 
+use super::tracks::{self, TRACKS_FILE, Tracks};
 use crate::disk::write::{self, WriteError};
-use crate::problem::{SCHEMA_FILE, schema};
+use crate::problem::{Catalog, SCHEMA_FILE, schema};
 
 /// Named one by one, so that what users add to a checkout never becomes part of the grader's build.
 #[rustfmt::skip]
-static BUNDLED: &[(&str, Dir)] = &[
-    ("problems/bakery-shelf", include_dir!("$CARGO_MANIFEST_DIR/problems/bakery-shelf")),
-    ("problems/balloon-post", include_dir!("$CARGO_MANIFEST_DIR/problems/balloon-post")),
-    ("problems/bead-strings", include_dir!("$CARGO_MANIFEST_DIR/problems/bead-strings")),
-    ("problems/beat-the-game", include_dir!("$CARGO_MANIFEST_DIR/problems/beat-the-game")),
-    ("problems/canal-queue", include_dir!("$CARGO_MANIFEST_DIR/problems/canal-queue")),
-    ("problems/dew-drops", include_dir!("$CARGO_MANIFEST_DIR/problems/dew-drops")),
-    ("problems/dungeon-game", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-game")),
-    ("problems/dungeon-health", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-health")),
-    ("problems/dye-vat", include_dir!("$CARGO_MANIFEST_DIR/problems/dye-vat")),
-    ("problems/garden-fountain", include_dir!("$CARGO_MANIFEST_DIR/problems/garden-fountain")),
-    ("problems/level-barge", include_dir!("$CARGO_MANIFEST_DIR/problems/level-barge")),
-    ("problems/market-stall", include_dir!("$CARGO_MANIFEST_DIR/problems/market-stall")),
-    ("problems/night-watch", include_dir!("$CARGO_MANIFEST_DIR/problems/night-watch")),
-    ("problems/shelf-labels", include_dir!("$CARGO_MANIFEST_DIR/problems/shelf-labels")),
-    ("submissions/sample-learner", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-learner")),
-    ("submissions/sample-rusher", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-rusher")),
-    ("submissions/sample-solver", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-solver")),
+static PROBLEMS: &[(&str, Dir)] = &[
+    ("bakery-shelf", include_dir!("$CARGO_MANIFEST_DIR/problems/bakery-shelf")),
+    ("balloon-post", include_dir!("$CARGO_MANIFEST_DIR/problems/balloon-post")),
+    ("bead-strings", include_dir!("$CARGO_MANIFEST_DIR/problems/bead-strings")),
+    ("beat-the-game", include_dir!("$CARGO_MANIFEST_DIR/problems/beat-the-game")),
+    ("canal-queue", include_dir!("$CARGO_MANIFEST_DIR/problems/canal-queue")),
+    ("dew-drops", include_dir!("$CARGO_MANIFEST_DIR/problems/dew-drops")),
+    ("dungeon-game", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-game")),
+    ("dungeon-health", include_dir!("$CARGO_MANIFEST_DIR/problems/dungeon-health")),
+    ("dye-vat", include_dir!("$CARGO_MANIFEST_DIR/problems/dye-vat")),
+    ("garden-fountain", include_dir!("$CARGO_MANIFEST_DIR/problems/garden-fountain")),
+    ("level-barge", include_dir!("$CARGO_MANIFEST_DIR/problems/level-barge")),
+    ("market-stall", include_dir!("$CARGO_MANIFEST_DIR/problems/market-stall")),
+    ("night-watch", include_dir!("$CARGO_MANIFEST_DIR/problems/night-watch")),
+    ("shelf-labels", include_dir!("$CARGO_MANIFEST_DIR/problems/shelf-labels")),
 ];
+
+#[rustfmt::skip]
+static SAMPLES: &[(&str, Dir)] = &[
+    ("sample-learner", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-learner")),
+    ("sample-rusher", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-rusher")),
+    ("sample-solver", include_dir!("$CARGO_MANIFEST_DIR/submissions/sample-solver")),
+];
+
+const TRACKS: &str = include_str!("../../problems/tracks.toml");
 
 #[derive(Debug, Default, serde::Serialize)]
 pub struct Written {
     pub created: usize,
     /// Files that were already there, and were left alone.
     pub kept: usize,
+    /// The folder held no problem before.
+    pub is_new: bool,
+    pub added: Vec<String>,
+    /// Problems that were there in another version, edited or older.
+    pub differing: Vec<String>,
 }
 
-pub fn init(folder: &Path) -> Result<Written, WriteError> {
-    let mut written = Written::default();
-    let mut create = |path: &Path, contents: &[u8]| {
-        let count = if write::create(path, contents)? { &mut written.created } else { &mut written.kept };
-        *count += 1;
-        Ok(())
-    };
-    for (place, bundle) in BUNDLED {
-        let mut pending: Vec<_> = bundle.entries().iter().collect();
-        while let Some(entry) = pending.pop() {
-            match entry {
-                DirEntry::Dir(inner) => pending.extend(inner.entries()),
-                DirEntry::File(file) => create(&folder.join(place).join(file.path()), file.contents())?,
-            }
+/// A problem is written whole or not at all, so that two versions of it are never mixed.
+pub fn init(root: &Path) -> Result<Written, WriteError> {
+    let is_new = Catalog::read(&root.join("problems")).map_or(true, |catalog| catalog.entries().is_empty());
+    let mut written = Written { is_new, ..Written::default() };
+    // Samples would join a class that is being graded.
+    for (author, bundle) in SAMPLES.iter().filter(|_| is_new) {
+        written.folder(&root.join("submissions").join(author), &files(bundle))?;
+    }
+    for (slug, bundle) in PROBLEMS {
+        let (folder, files) = (root.join("problems").join(slug), files(bundle));
+        let is_alike = |file: &&File| std::fs::read(folder.join(file.path())).is_ok_and(|own| own == file.contents());
+        if written.folder(&folder, &files)? {
+            written.added.push((*slug).into());
+        } else if !files.iter().all(is_alike) {
+            written.differing.push((*slug).into());
         }
     }
-    create(&folder.join("problems").join(SCHEMA_FILE), schema().as_bytes())?;
-    create(&folder.join(".gitignore"), b"/.gauntlet/\n")?;
+    written.file(&root.join(TRACKS_FILE), TRACKS)?;
+    let (own, bundled) = (tracks::read_text(root).ok(), Tracks::parse(TRACKS).unwrap_or_default());
+    if let Some(text) = own.and_then(|own| tracks::with_arrivals(&own, &bundled, &written.added)) {
+        write::replace(&root.join(TRACKS_FILE), text.as_bytes())?;
+    }
+    written.file(&root.join("problems").join(SCHEMA_FILE), &schema())?;
+    written.file(&root.join(".gitignore"), "/.gauntlet/\n")?;
     Ok(written)
+}
+
+impl Written {
+    fn file(&mut self, path: &Path, text: &str) -> Result<(), WriteError> {
+        let is_created = write::create(path, text.as_bytes())?;
+        self.count(is_created, 1);
+        Ok(())
+    }
+
+    fn folder(&mut self, path: &Path, files: &[&File]) -> Result<bool, WriteError> {
+        let is_created = write::create_folder(path, files.iter().map(|file| (file.path(), file.contents())))?;
+        self.count(is_created, files.len());
+        Ok(is_created)
+    }
+
+    fn count(&mut self, is_created: bool, files: usize) {
+        if is_created { self.created += files } else { self.kept += files }
+    }
+}
+
+fn files<'a>(folder: &'a Dir<'a>) -> Vec<&'a File<'a>> {
+    let within = |entry: &'a DirEntry<'a>| match entry {
+        DirEntry::Dir(inner) => files(inner),
+        DirEntry::File(file) => vec![file],
+    };
+    folder.entries().iter().flat_map(within).collect()
 }

@@ -1,10 +1,12 @@
 //! A folder with `problems/` and `submissions/`: finds its files, and pairs each with its problem.
 
 mod bundled;
+mod tracks;
 
 use std::path::{Path, PathBuf};
 
-pub use bundled::init;
+pub use bundled::{Written, init};
+pub use tracks::{TRACKS_FILE, Tracks};
 
 pub(crate) use crate::grading::Pairing;
 use crate::grading::{Fault, Grader, NoSandbox, Options, Search, Setup, WhoseCode};

@@ -1,5 +1,7 @@
 //! What is remembered: attempts, hints and progress. Nothing recorded is lost, and nothing unknown is overwritten.
 
+mod next;
+
 use std::fs;
 use std::io::Read;
 use std::process::Stdio;

@@ -1,5 +1,7 @@
 //! `start`: the starter, whose it is, and the project that an editor reads.
 
+mod tracks;
+
 use std::fs;
 
 use crate::support::{DOUBLE, Outcome, Verdict, Workspace, assert_has, assert_verdict, double};

@@ -1,5 +1,7 @@
 //! A timed practice test.
 
+mod drawn;
+
 use serde_json::json;
 
 use crate::support::{DOUBLE, Workspace, assert_has, assert_lacks, double};

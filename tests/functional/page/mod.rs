@@ -10,6 +10,7 @@ pub mod http;
 mod kept_work;
 mod languages;
 mod own_work;
+mod plan;
 mod runs;
 mod secrecy;
 mod server;

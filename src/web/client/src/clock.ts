@@ -3,9 +3,9 @@
 import { call } from "./api";
 import { course } from "./course";
 import { ask, tell, withdraw } from "./dialog";
-import { button, type Child, fill, h, minutesAndSeconds, plural, state } from "./dom";
+import { button, type Child, fill, h, minutesAndSeconds, plural, problemLink, state } from "./dom";
 import { Turns } from "./turns";
-import type { ClockReply, Row, Sheet } from "./types";
+import type { ClockReply, Lesson, Row, Sheet } from "./types";
 
 const LOOK_EVERY_MS = 1500;
 const RUNNING_TITLE = "Practice test";
@@ -14,6 +14,8 @@ const face = button("", () => showSheet().catch(tell), { hidden: true });
 export const clockElement = h("div", { class: "clock" }, face);
 /** The sheet may open while the student types, and a key must not press Close. */
 const sheetElement = h("div", { class: "sheet", tabindex: -1, autofocus: true });
+sheetElement.addEventListener("click", ({ target }) => target instanceof HTMLAnchorElement && withdrawSheet());
+const lessonsElement = h("div", { class: "lessons" });
 /** Requests take turns, so that an old answer never follows a newer one. */
 const turns = new Turns();
 let current: ClockReply | null = null;
@@ -26,7 +28,7 @@ let onHistoryChange = () => {};
 function sheetRow(row: Row): HTMLElement {
   const opened = [row.opened.hints > 0 && plural(row.opened.hints, "hint"), row.opened.editorial && "editorial"];
   const cells = [
-    h("a", { href: `#/${encodeURIComponent(row.problem)}`, onclick: withdrawSheet }, row.problem),
+    problemLink(row.problem),
     state(row),
     row.max_score > 0 ? `${row.best_score ?? 0} / ${row.max_score}` : "–",
     String(row.attempts),
@@ -54,7 +56,16 @@ function drawSheet(sheet: Sheet): void {
     h("table", { class: "rows" }, h("tr", {}, heads), sheet.problems.map(sheetRow)),
     sheet.max_score > 0 && h("p", {}, points, sheet.running ? " so far" : " earned in time"),
     unscoredNote(sheet.problems.filter((row) => row.max_score === 0).map((row) => row.problem)),
+    !sheet.running && lessonsElement,
   );
+}
+
+async function drawLessons(): Promise<void> {
+  const lessons = await call<Lesson[] | null>("GET", "clock/lessons").catch(() => null);
+  const item = ({ track, finding, practise }: Lesson) =>
+    h("li", {}, track && h("b", {}, `${track}. `), finding, practise && [" Solve ", problemLink(practise), "."]);
+  const body = lessons?.length ? h("ul", {}, lessons.map(item)) : h("p", {}, "Nothing: all went well.");
+  fill(lessonsElement, lessons && [h("h3", {}, "What to practise"), body]);
 }
 
 function withdrawSheet(): void {
@@ -65,9 +76,10 @@ function withdrawSheet(): void {
 async function showSheet(): Promise<void> {
   const sheet = current?.clock;
   if (!sheet) return;
-  if (!sheet.running)
+  if (!sheet.running) {
+    await drawLessons();
     await ask(sheet.seconds_left === 0 ? "Score sheet: time is up" : "Score sheet", sheetElement, ["Close"]);
-  else if ((await ask(RUNNING_TITLE, sheetElement, ["Go on", "End the test now"])) === 1) await request("DELETE");
+  } else if ((await ask(RUNNING_TITLE, sheetElement, ["Go on", "End the test now"])) === 1) await request("DELETE");
 }
 
 function drawFace(): void {
@@ -131,8 +143,22 @@ export function beginCountedRun(): () => void {
   };
 }
 
-export async function startClock(problems: string[], language?: string): Promise<void> {
+async function begin(test: object): Promise<void> {
   if (current?.clock?.running)
     throw new Error("A practice test is already running. To end it, click its clock at the top.");
-  await request("POST", { problems, language });
+  await request("POST", test);
+}
+
+export function startClock(problems: string[], language?: string): Promise<void> {
+  return begin({ problems, language });
+}
+
+/** Gives the first of the problems that were drawn. */
+export async function drawTest(draw: {
+  count: number;
+  difficulties: string[];
+  topics: string[];
+}): Promise<string | undefined> {
+  await begin({ draw });
+  return current?.clock?.problems[0]?.problem;
 }

@@ -49,6 +49,14 @@ export function button(label: Child, action: () => void, attributes: Attributes 
   return h("button", { type: "button", onclick: action, ...attributes }, label);
 }
 
+export function problemAddress(slug: string): string {
+  return `#/${encodeURIComponent(slug)}`;
+}
+
+export function problemLink(slug: string, label = slug): HTMLElement {
+  return h("a", { href: problemAddress(slug) }, label);
+}
+
 export function notice(message: string | null, tone = "bad"): Child {
   return message && h("p", { class: `notice ${tone}`, role: "alert" }, message);
 }

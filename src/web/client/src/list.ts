@@ -1,13 +1,19 @@
 // The list of problems.
 
 import { call } from "./api";
-import { startClock, unscoredNote } from "./clock";
-import { ask, tell } from "./dialog";
-import { button, type Child, fill, h, notice, state } from "./dom";
+import { beginTest } from "./assessment";
+import { tell } from "./dialog";
+import { button, type Child, fill, h, notice, problemLink, state } from "./dom";
+import { advice, hasTracks, topicTitle, tracks } from "./plan";
 import { recall, store } from "./storage";
-import type { Card, Listed, Listing } from "./types";
+import type { Card, Listed, Listing, Plan, Topic } from "./types";
 
-const filters = { search: "", tag: "", difficulty: "", state: "", ...recall<object>("filters", "sessionStorage") };
+const unfiltered = { search: "", track: "", tag: "", difficulty: "", state: "" };
+const filters = { ...unfiltered, ...recall<object>("filters", "sessionStorage") };
+
+export function loadList(): Promise<[Listing, Plan]> {
+  return Promise.all([call<Listing>("GET", "problems"), call<Plan>("GET", "plan")]);
+}
 
 export function labels(card: Card): Child {
   return card.tags.map((tag) => h("span", { class: "tag" }, tag));
@@ -39,7 +45,7 @@ function row({ card, standing }: Listed, { clock }: Listing): HTMLElement {
     h(
       "td",
       {},
-      h("a", { href: `#/${encodeURIComponent(card.slug)}` }, card.title),
+      problemLink(card.slug, card.title),
       isTimed && h("span", { class: "tag timed" }, "In the test"),
       h("div", { class: "quiet" }, card.summary),
     ),
@@ -50,7 +56,16 @@ function row({ card, standing }: Listed, { clock }: Listing): HTMLElement {
   );
 }
 
-export const FROM_THE_STARTER = "You begin from the starter, and your earlier solution is kept under Set Aside.";
+function rows(listing: Listing, plan: Plan): HTMLElement[] {
+  const wanted = listing.problems.filter(matches);
+  if (!hasTracks(plan)) return wanted.map((listed) => row(listed, listing));
+  const section = (topic: Topic) => {
+    const own = topic.problems.flatMap((slug) => wanted.filter(({ card }) => card.slug === slug));
+    const heading = h("tr", { class: "track" }, h("th", { colspan: 5, scope: "rowgroup" }, topicTitle(topic)));
+    return own.length > 0 ? [heading, ...own.map((listed) => row(listed, listing))] : [];
+  };
+  return plan.topics.filter((topic) => !filters.track || topicTitle(topic) === filters.track).flatMap(section);
+}
 
 function totals({ author, problems, score }: Listing): string {
   const count = (wanted: string) => problems.filter(({ standing }) => standing.state === wanted).length;
@@ -64,45 +79,35 @@ function totals({ author, problems, score }: Listing): string {
   return `${author} · ${count("solved")} of ${problems.length} solved · ${points}`;
 }
 
-async function chooseTimed(listing: Listing): Promise<void> {
-  const cards = listing.problems.map(({ card }) => card).filter((card) => card.minutes !== null);
-  const boxes = cards.map((card) => h("input", { type: "checkbox", value: card.slug }));
-  const choices = cards.map((card, index) =>
-    h("label", { class: "choice" }, boxes[index], card.title, h("span", { class: "quiet" }, `${card.minutes} min`)),
-  );
-  const choice = await ask(
-    "Timed practice test",
-    [
-      h("p", {}, "The clock runs for as long as the chosen problems should take together. ", FROM_THE_STARTER),
-      choices,
-      unscoredNote(cards.filter((card) => card.scoring === "none").map((card) => card.slug)),
-    ],
-    ["Start the clock", "Cancel"],
-  );
-  const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
-  if (choice !== 0) return;
-  await startClock(chosen);
-  if (chosen[0]) location.hash = `#/${encodeURIComponent(chosen[0])}`;
-}
-
-export function listPage(first: Listing): { element: HTMLElement; refresh(): Promise<void> } {
-  let listing = first;
+export function listPage(first: [Listing, Plan]): { element: HTMLElement; refresh(): Promise<void> } {
+  let [listing, plan] = first;
   const body = h("tbody");
   const summary = h("p", { class: "quiet" });
+  const adviceElement = h("div", { class: "advice" }, advice(plan));
+  const tracksElement = h("div", { class: "tracks", role: "group", "aria-label": "Tracks" });
+  // A track that was chosen earlier may be gone.
+  if (!plan.topics.some((topic) => topicTitle(topic) === filters.track)) filters.track = "";
   const show = () => {
-    const rows = listing.problems.filter(matches).map((listed) => row(listed, listing));
+    const shown = rows(listing, plan);
+    const focused = [...tracksElement.children].indexOf(document.activeElement ?? body);
     summary.textContent = totals(listing);
-    fill(body, rows.length > 0 ? rows : h("tr", {}, h("td", { colspan: 5, class: "empty" }, "No problem matches.")));
+    fill(
+      tracksElement,
+      tracks(plan, filters.track, (title) => filter("track", title)),
+    );
+    tracksElement.querySelectorAll("button")[focused]?.focus();
+    fill(body, shown.length > 0 ? shown : h("tr", {}, h("td", { colspan: 5, class: "empty" }, "No problem matches.")));
+  };
+  const filter = (name: keyof typeof filters, value: string) => {
+    filters[name] = value;
+    store("filters", filters, "sessionStorage");
+    show();
   };
   const bind = <T extends HTMLInputElement | HTMLSelectElement>(name: keyof typeof filters, control: T): T => {
     control.value = filters[name];
     // A tag that was chosen earlier may be gone.
     filters[name] = control.value;
-    control.addEventListener("input", () => {
-      filters[name] = control.value;
-      store("filters", filters, "sessionStorage");
-      show();
-    });
+    control.addEventListener("input", () => filter(name, control.value));
     return control;
   };
   const select = (name: keyof typeof filters, options: string[]) =>
@@ -123,10 +128,18 @@ export function listPage(first: Listing): { element: HTMLElement; refresh(): Pro
       "header",
       {},
       h("div", {}, h("h1", { tabindex: -1 }, "Problems"), summary),
-      button("Timed practice test…", () => chooseTimed(listing).catch(tell)),
+      button("Timed practice test…", () =>
+        beginTest(
+          listing.problems.map(({ card }) => card),
+          plan.topics,
+        ).catch(tell),
+      ),
     ),
     notice(listing.warning, "warning"),
+    notice(plan.warning, "warning"),
     listing.broken.map(({ error }) => notice(error)),
+    adviceElement,
+    tracksElement,
     h(
       "search",
       {},
@@ -159,7 +172,8 @@ export function listPage(first: Listing): { element: HTMLElement; refresh(): Pro
     ),
   );
   const refresh = async () => {
-    listing = await call<Listing>("GET", "problems");
+    [listing, plan] = await loadList();
+    fill(adviceElement, advice(plan));
     show();
   };
   show();

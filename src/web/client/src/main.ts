@@ -6,9 +6,9 @@ import { clockElement, followHistory, lookAtHistory } from "./clock";
 import { course } from "./course";
 import { tell, withdrawAll } from "./dialog";
 import { button, describe, fill, h, notice } from "./dom";
-import { listPage } from "./list";
+import { listPage, loadList } from "./list";
 import { recall, store } from "./storage";
-import type { FileReply, Listing, ProblemView } from "./types";
+import type { FileReply, ProblemView } from "./types";
 import { Workbench } from "./workbench";
 
 interface View {
@@ -48,9 +48,9 @@ async function load(address: string): Promise<() => View> {
   const [slug, language] = address.slice("#/".length).split("/").map(decodeURIComponent);
   await lookAtHistory();
   if (!slug) {
-    const listing = await call<Listing>("GET", "problems");
+    const [listing, plan] = await loadList();
     author.textContent = listing.author;
-    return () => listPage(listing);
+    return () => listPage([listing, plan]);
   }
   const problem = await call<ProblemView>("GET", problemPath(slug, "", language ? { language } : undefined));
   const file = await call<FileReply>("GET", problemPath(slug, "/file", { language: problem.language }));

@@ -1,6 +1,7 @@
 // The problem page: the statement beside the editor, and the runs under it.
 
 import { call, problemPath, run } from "./api";
+import { FROM_THE_STARTER } from "./assessment";
 import { beginCountedRun, startClock, unscoredNote } from "./clock";
 import { course, TermsLine } from "./course";
 import { ask, tell } from "./dialog";
@@ -10,7 +11,6 @@ import { detail } from "./figure";
 import { growthChart } from "./growth";
 import { Jumps } from "./jumps";
 import { languageChoice } from "./language";
-import { FROM_THE_STARTER } from "./list";
 import { OwnInput } from "./own_input";
 import { type Actions, buildFailure, moveFocus, Results, RUN_KEYS, RUN_LABEL, summary, waiting } from "./results";
 import { splitter } from "./splitter";
