@@ -12,6 +12,9 @@ pub fn input_text(input: &[u8], problem: &Problem) -> Option<Stream> {
             Some(Stream::Text(notation::arguments_text(&judge::show_input(input, problem)?.named()) + "\n"))
         }
         Kind::Streams(_) => Some(serde_json::from_slice::<Stdin>(input).ok()?.stream),
+        Kind::Cargo(_) => {
+            Some(Stream::Text(format!("{}\n", judge::show_input(input, problem)?.named().pop()?.1.text())))
+        }
     }
 }
 
@@ -20,6 +23,7 @@ pub fn answer_text(answer: &[u8], problem: &Problem) -> Option<Stream> {
     match problem.kind {
         Kind::Function(_) => Some(Stream::Text(format!("{}\n", judge::show_output(answer, problem)?.as_str()))),
         Kind::Streams(_) => serde_json::from_slice(answer).ok(),
+        Kind::Cargo(_) => None,
     }
 }
 

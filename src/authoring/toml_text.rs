@@ -26,6 +26,7 @@ pub fn test(input: &[u8], answer: &[u8], problem: &Problem) -> Option<String> {
             (arguments(&named, task.signature()), to_toml(&answer, Some(&task.signature().called_by(&named).output)))
         }
         Kind::Streams(_) => (string(named.first()?.1.text()), string(answer.text())),
+        Kind::Cargo(_) => return None,
     };
     Some(format!("input = {input}\noutput = {output}\n"))
 }

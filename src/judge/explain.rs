@@ -14,7 +14,7 @@ use crate::language::Program;
 use crate::model::judgement::{Advice, Judgement, Keep};
 use crate::model::reason::Reason;
 use crate::model::verdict::Verdict;
-use crate::problem::Problem;
+use crate::problem::{Kind, Problem};
 use crate::sandbox::Cancel;
 
 /// Anything larger is no help to read.
@@ -60,6 +60,10 @@ impl Judge {
         }
         if search.even_if_accepted && finds_only_crashes(&job.problem) {
             return self.find_crash(job, search.time, MAX_SHOWN_SIZE, cancel).unwrap_or_default();
+        }
+        if matches!(job.problem.kind, Kind::Cargo(_)) && has_failed {
+            let diagnosis = super::cargo::diagnose(self, job, judgement, cancel).unwrap_or_default();
+            return Advice { diagnosis, ..Advice::default() };
         }
         if unsearchable(&job.problem).is_some() {
             return Advice::default();

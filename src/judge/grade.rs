@@ -102,11 +102,15 @@ impl Judge {
         job: &Job,
         cancel: &Cancel,
     ) -> Result<Result<(Program, Option<Style>), CompileError>, Fault> {
-        let (rules, built) = (&job.problem.rules, self.build_submission(job, cancel)?);
-        if rules.is_empty() || !built.as_ref().is_ok_and(|program| program.language().name == RUST) {
-            return Ok(built.map(|program| (program, None)));
+        let rules = &job.problem.rules;
+        let is_rust = self.languages().of_source(&job.submission.files.main).name == RUST;
+        if rules.is_empty() || !is_rust {
+            return Ok(self.build_submission(job, cancel)?.map(|program| (program, None)));
         }
-        match self.tools()?.builder.build_by_rules(&job.build_request(), rules, cancel) {
+        if let Err(refusal) = self.check_language(job)? {
+            return Ok(Err(refusal));
+        }
+        match self.tools()?.builder.build_by_rules(&self.with_lanes(&job.build_request()), rules, cancel) {
             Ok(built) => Ok(built.map(|(program, style)| (program, Some(style)))),
             Err(language::Error::Rules(fault)) => {
                 Err(Fault::Problem(format!("{}: {fault}", job.problem.files.shown(MANIFEST))))
@@ -233,7 +237,8 @@ pub(super) fn evidence(case: &Case, outcome: &Outcome, problem: &Problem) -> Box
 pub(super) fn record(case: &Case, mut outcome: Outcome, evidence: Option<Box<Evidence>>, job: &Job) -> TestOutcome {
     if let Some(cause) = &mut outcome.cause {
         // The line comes from the submission's process, which could put any number there.
-        cause.line = cause.line.filter(|line| *line <= job.submission.files.main.text.lines().count());
+        let last = job.submission.files.main.text.lines().count();
+        cause.line = cause.line.filter(|line| *line <= last || cause.file.is_some());
     }
     TestOutcome {
         name: case.label.name.clone(),

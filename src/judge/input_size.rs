@@ -14,6 +14,7 @@ impl Judge {
         let suite = self.suite(&job.problem, judgement.examples_only, cancel).ok()?;
         let case = suite.cases.get(at).filter(|case| case.label.hidden)?;
         let sizes: Vec<_> = match job.problem.kind {
+            Kind::Cargo(_) => return None,
             Kind::Streams(_) => vec![counted(case.size, "byte")],
             Kind::Function(_) => {
                 let values = kind::of(&job.problem).input_values(&case.input)?;

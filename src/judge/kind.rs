@@ -22,6 +22,7 @@ pub(super) fn of(problem: &Problem) -> &dyn Kind {
     match &problem.kind {
         problem::Kind::Function(task) => &**task,
         problem::Kind::Streams(task) => &**task,
+        problem::Kind::Cargo(task) => &**task,
     }
 }
 
@@ -32,10 +33,18 @@ pub(super) trait Kind: Sync {
     fn built_with(&self, _: Part) -> &[Source] {
         &[]
     }
+    /// The files of the problem's own solution that this is one of, where a solution has several.
+    fn files_with(&self, _: &Source) -> &[Source] {
+        &[]
+    }
     /// Whether some test has no written answer.
     fn needs_reference(&self) -> bool;
     /// Examples first.
     fn written<'a>(&'a self, problem: &'a Problem) -> Box<dyn Iterator<Item = Test<Sample, Vec<u8>>> + 'a>;
+    /// The tests that are code, and are found by building them with the reference. Open ones first.
+    fn compiled(&self, _: &Problem, _reference: Option<&Program>) -> Result<Vec<Test<Sample, Vec<u8>>>, Fault> {
+        Ok(Vec::new())
+    }
     fn inputs<'a>(
         &'a self,
         judge: &'a Judge,

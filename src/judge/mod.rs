@@ -1,6 +1,7 @@
 //! A problem and a submission become a judgement. Front ends come here through `grading`.
 
 mod arena;
+mod cargo;
 mod crashes;
 mod diagnose;
 mod explain;
@@ -71,7 +72,10 @@ pub struct Options {
 impl Job {
     /// One of the problem's own files, judged like a submission.
     pub fn of_own_file(problem: &Arc<Problem>, source: &Source) -> Self {
-        Self { problem: problem.clone(), submission: Submission::new("", source.clone()), options: Options::default() }
+        let mut submission = Submission::new("", source.clone());
+        let others = kind::of(problem).files_with(source).iter().filter(|other| other.path != source.path);
+        submission.files.others.extend(others.cloned());
+        Self { problem: problem.clone(), submission, options: Options::default() }
     }
 
     fn is_own_file(&self) -> bool {
@@ -172,23 +176,33 @@ impl Judge {
         self.build_request(&request(problem, source), cancel)
     }
 
-    /// A language that the problem does not take is a compile error. The problem's own files may be in any.
     pub fn build_submission(&self, job: &Job, cancel: &Cancel) -> Result<Built, Fault> {
+        match self.check_language(job)? {
+            Ok(()) => self.build_request(&job.build_request(), cancel),
+            Err(refusal) => Ok(Err(refusal)),
+        }
+    }
+
+    /// A language that the problem does not take is a compile error. The problem's own files may be in any.
+    fn check_language(&self, job: &Job) -> Result<Result<(), CompileError>, Fault> {
         let source = &job.submission.files.main;
         let language = self.languages().of_source(source);
         let allowed = job.problem.languages_among(self.languages()).map_err(Fault::Problem)?;
         let allowed: Vec<_> = allowed.iter().map(|allowed| &allowed.name).collect();
         if job.is_own_file() || allowed.contains(&&language.name) {
-            self.toolchain(language)?;
-            return self.build_request(&job.build_request(), cancel);
+            return self.toolchain(language).map(|_| Ok(()));
         }
         let (path, allowed) = (&source.path, names::quoted(&allowed));
         let message = format!("error: {path} is {}, but this problem takes only {allowed}", language.name);
         Ok(Err(CompileError { message, marks: Vec::new(), mended: None }))
     }
 
+    fn with_lanes<'a>(&self, request: &BuildRequest<'a>) -> BuildRequest<'a> {
+        BuildRequest { lanes: self.lanes(), ..*request }
+    }
+
     fn build_request(&self, request: &BuildRequest, cancel: &Cancel) -> Result<Built, Fault> {
-        Ok(self.tools()?.builder.build(request, cancel)?)
+        Ok(self.tools()?.builder.build(&self.with_lanes(request), cancel)?)
     }
 
     /// Builds one of the problem's own files, whose compile errors are the problem's fault.
@@ -205,7 +219,8 @@ impl Judge {
         } else {
             generous
         };
-        let siblings = kind::of(problem).built_with(part);
+        let kind = kind::of(problem);
+        let siblings = if part == Part::Solution { kind.files_with(source) } else { kind.built_with(part) };
         let built = self.build_request(&BuildRequest { part, limits, siblings, ..request(problem, source) }, cancel)?;
         built.map_err(|error| Fault::Problem(format!("{} does not build:\n{}", source.path, error.message)))
     }
@@ -214,12 +229,13 @@ impl Judge {
 fn request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
     BuildRequest {
         source,
-        siblings: &[],
+        siblings: kind::of(problem).files_with(source),
         answers_several: false,
         part: Part::Solution,
         form: problem.form(),
         limits: problem.limits,
         trace_panics: false,
         additions: problem.additions(),
+        lanes: 1,
     }
 }

@@ -77,7 +77,7 @@ impl Outcome {
             Reply::Panicked(Panic { message, line }) => {
                 let reason = reason_for_panic(&message);
                 let verdict = if reason == Reason::OutOfMemory { Verdict::MemoryLimit } else { Verdict::RuntimeError };
-                let cause = Cause { reason, detail: Some(message).filter(|text| !text.is_empty()), line };
+                let cause = Cause { line, ..Cause::new(reason, Some(message).filter(|text| !text.is_empty())) };
                 Self { cause: Some(cause), has_panicked: true, ..Self::blank(verdict) }
             }
         }

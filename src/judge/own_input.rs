@@ -104,7 +104,7 @@ impl Judge {
             (None, Kind::Streams(_)) => Ok(Err(format!(
                 "the reference rejected this input ({failure}). Check it against the statement and its examples"
             ))),
-            (None, Kind::Function(_)) => {
+            (None, Kind::Function(_) | Kind::Cargo(_)) => {
                 Err(Fault::Problem(format!("the reference fails on this input ({failure}). Tell the problem's author")))
             }
         }
@@ -130,5 +130,6 @@ fn read_answer(problem: &Problem, text: &str, input: &[u8]) -> Result<Vec<u8>, S
             Ok(wire::to_bytes(&answer, &signature.output))
         }
         Kind::Streams(task) => Ok(task.typed_answer(text)),
+        Kind::Cargo(_) => Err("a Cargo problem's tests have no answers".into()),
     }
 }

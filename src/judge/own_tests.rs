@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use super::{Fault, Job, Judge, Runner, TIME_OUTS_BEFORE_SKIPPING};
 use crate::language::{self, BuildRequest, OwnTest};
-use crate::model::interface::Part;
+use crate::model::interface::{Form, Part};
 use crate::model::judgement::CompileError;
 use crate::model::reason::Cause;
 use crate::model::verdict::Verdict;
@@ -29,7 +29,12 @@ impl Judge {
     pub fn own_tests(&self, job: &Job, cancel: &Cancel) -> Result<Result<Vec<OwnTestRun>, CompileError>, Fault> {
         let source = &job.submission.files.main;
         let is_rust = self.languages().of_source(source).name == language::RUST;
-        let tests = if is_rust { language::own_tests(&source.text) } else { Vec::new() };
+        // A crate's own tests are for `cargo test`.
+        let tests = if is_rust && !matches!(job.problem.form(), Form::Crate(_)) {
+            language::own_tests(&source.text)
+        } else {
+            Vec::new()
+        };
         if tests.is_empty() {
             return Ok(Ok(Vec::new()));
         }

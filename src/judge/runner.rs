@@ -29,7 +29,8 @@ pub fn is_near_miss(judgement: &Judgement) -> bool {
 }
 
 pub struct Runner {
-    session: Session,
+    /// Started when it is first needed. A crate has none of its own, but one for each program of tests.
+    session: Option<Session>,
     /// Keeps its files for as long as the session runs.
     program: Program,
     /// As they apply to its language.
@@ -37,6 +38,7 @@ pub struct Runner {
     time_factor: f64,
     stack_bytes: u64,
     budget: Budget,
+    most_time: Duration,
     cancel: Cancel,
     /// The CPU time of all its shared runs so far.
     pub spent: Duration,
@@ -60,7 +62,8 @@ impl Runner {
             reply_bytes: MAX_REPLY_BYTES,
         };
         Ok(Self {
-            session: program.start(stack_bytes, budget.time.mul_f64(1.0 + NEAR_MISS), None)?,
+            session: None,
+            most_time: budget.time.mul_f64(1.0 + NEAR_MISS),
             program: program.clone(),
             time_factor: limits.time_ms as f64 / plain_ms as f64,
             stack_bytes,
@@ -69,6 +72,21 @@ impl Runner {
             cancel: cancel.clone(),
             spent: Duration::ZERO,
         })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    fn session(&mut self) -> Result<&mut Session, sandbox::Error> {
+        let started =
+            self.session.take().map_or_else(|| self.program.start(self.stack_bytes, self.most_time, None), Ok)?;
+        Ok(self.session.insert(started))
+    }
+
+    /// Gives its runs the time that those of `other` have.
+    pub fn time_like(&mut self, other: &Self) {
+        (self.budget.time, self.budget.overtime) = (other.budget.time, other.budget.overtime);
     }
 
     /// As it applies to its language.
@@ -84,7 +102,8 @@ impl Runner {
     /// One test. With the length of the right answer, a far longer one is cut short.
     pub fn fresh(&mut self, input: &[u8], answer_bytes: Option<usize>) -> Result<Outcome, Fault> {
         let reply_bytes = answer_bytes.map_or(MAX_REPLY_BYTES, |bytes| MIB + 2 * bytes as u64);
-        let ran = self.session.run(&frame_inputs([input]), Budget { reply_bytes, ..self.budget }, &self.cancel);
+        let (budget, cancel) = (Budget { reply_bytes, ..self.budget }, self.cancel.clone());
+        let ran = self.session()?.run(&frame_inputs([input]), budget, &cancel);
         self.conclude(ran.map(|(run, reply)| Outcome::of(&run, parse_replies(&reply).next(), &self.limits)))
     }
 
@@ -104,7 +123,8 @@ impl Runner {
     /// One run of a whole program.
     pub fn streamed(&mut self, stdin: &mut dyn BufRead, stdout: &mut dyn Write) -> Result<Outcome, Fault> {
         let budget = Budget { reply_bytes: self.budget.output_bytes, ..self.budget };
-        let ran = self.session.stream(stdin, stdout, budget, &self.cancel);
+        let cancel = self.cancel.clone();
+        let ran = self.session()?.stream(stdin, stdout, budget, &cancel);
         self.conclude(ran.map(|run| Outcome::of_program(run, &self.program.file_name, self.stack_bytes, &self.limits)))
     }
 
@@ -160,7 +180,8 @@ impl Runner {
     /// An input is blamed for the end of the process only when it had the process to itself.
     pub fn shared(&mut self, inputs: &[&[u8]], time: Duration) -> Result<Vec<Outcome>, Fault> {
         let budget = Budget { time: time.mul_f64(self.time_factor).min(self.budget.time), ..self.budget };
-        let (run, reply) = self.session.run(&frame_inputs(inputs.iter().copied()), budget, &self.cancel)?;
+        let cancel = self.cancel.clone();
+        let (run, reply) = self.session()?.run(&frame_inputs(inputs.iter().copied()), budget, &cancel)?;
         self.spent += run.cpu;
         let replies: Vec<Reply> = parse_replies(&reply).take(inputs.len()).collect();
         if replies.is_empty() {
@@ -171,8 +192,8 @@ impl Runner {
 
     /// The CPU time in milliseconds of a process that answers `copies` of one input. `None` if it does not get through them.
     pub fn repeated(&mut self, input: &[u8], copies: usize) -> Result<Option<f64>, Fault> {
-        let (run, reply) =
-            self.session.run(&frame_inputs(std::iter::repeat_n(input, copies)), self.budget, &self.cancel)?;
+        let (budget, cancel) = (self.budget, self.cancel.clone());
+        let (run, reply) = self.session()?.run(&frame_inputs(std::iter::repeat_n(input, copies)), budget, &cancel)?;
         Ok((parse_replies(&reply).count() == copies).then_some(run.cpu.as_secs_f64() * 1000.0))
     }
 

@@ -48,6 +48,7 @@ fn request<'a>(source: &'a Source, form: Form<'a>) -> BuildRequest<'a> {
         limits: Limits::default(),
         trace_panics: false,
         additions: crate::language::Additions::NONE,
+        lanes: 1,
     }
 }
 

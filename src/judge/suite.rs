@@ -18,7 +18,7 @@ use crate::model::report::{Json, Usage};
 use crate::model::verdict::Verdict;
 use crate::model::wire::Reader;
 use crate::model::{names, notation};
-use crate::problem::{Generate, Generator, Label, MANIFEST, Problem};
+use crate::problem::{Generate, Generator, Kind, Label, MANIFEST, Problem};
 use crate::render::problem_page::Example;
 use crate::sandbox::Cancel;
 
@@ -200,8 +200,9 @@ impl<'a> Preparer<'a> {
     /// Reports every faulty test, not only the first.
     fn add_written(&mut self, examples_only: bool) -> Result<(), Fault> {
         let mut faults = Vec::new();
-        for test in
-            kind::of(self.problem).written(self.problem).take_while(|test| !(examples_only && test.label.hidden))
+        let kind = kind::of(self.problem);
+        let compiled = kind.compiled(self.problem, self.reference.as_ref().map(|(_, lane)| lane.runner.program()))?;
+        for test in kind.written(self.problem).chain(compiled).take_while(|test| !(examples_only && test.label.hidden))
         {
             let objection = self.inputs.objections(&[&test.input.bytes])?.pop().flatten();
             let case = Case::new(test.label, test.input);
@@ -307,7 +308,8 @@ impl<'a> Preparer<'a> {
             return Ok(None);
         };
         let outcome = lane.run(&case.input, written.as_deref())?;
-        if outcome.cause.as_ref().is_some_and(|cause| cause.reason == Reason::Unfinished) {
+        let is_unfinished = outcome.cause.as_ref().is_some_and(|cause| cause.reason == Reason::Unfinished);
+        if is_unfinished && !matches!(self.problem.kind, Kind::Cargo(_)) {
             return Err(Fault::Problem(format!(
                 "{path} is unfinished, and it is run on every test, even one with a written `output`. Solve the problem \
                  there; or delete it, `sweep` and any [[generate]] block, to judge by the written answers alone"

@@ -6,10 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::commands::{Commands, is_forked};
 use super::installation::Installation;
 use super::registry::{Language, Languages, RUST};
+use super::rust::cargo::Workshop;
 use super::{BuildRequest, Built, CompileError, Error, Program, rust};
 use crate::disk::cache::{Cache, Key};
 use crate::model::code_rules::{CodeRules, Style};
 use crate::model::interface::{Form, Part, Source};
+use crate::model::project::Project;
 use crate::sandbox::{Cancel, Isolation};
 
 pub struct Builder {
@@ -88,6 +90,9 @@ impl Builder {
                 return refuse("error: the helpers of a problem with a signature are written in Rust".into());
             }
         }
+        if let Form::Crate(project) = request.form {
+            return Ok(self.workshop(project, request, cancel)?.build(request, None)?.map(|(program, _)| program));
+        }
         if language.name == RUST && request.part == Part::OwnTests {
             return self.rust.build_tests(language, request, cancel);
         }
@@ -111,11 +116,15 @@ impl Builder {
         cancel: &Cancel,
     ) -> Result<Result<(Program, Style), CompileError>, Error> {
         let inspector = rust::Inspector::new(&self.cache, self.isolation, rules, request.limits, cancel)?;
-        let Form::Function(interface) = request.form else {
-            return Ok(match self.build(request, cancel)? {
-                Ok(program) => inspector.review_program(request)?.map(|style| (program, style)),
-                Err(error) => Err(error),
-            });
+        let interface = match request.form {
+            Form::Function(interface) => interface,
+            Form::Crate(project) => return self.workshop(project, request, cancel)?.build(request, Some(&inspector)),
+            Form::Program(_) => {
+                return Ok(match self.build(request, cancel)? {
+                    Ok(program) => inspector.review_program(request)?.map(|style| (program, style)),
+                    Err(error) => Err(error),
+                });
+            }
         };
         let language = self.languages.of_source(request.source);
         Ok(match self.rust.build_inspected(language, request, interface, Some(&inspector), cancel)? {
@@ -125,6 +134,16 @@ impl Builder {
             }
             (Err(error), _) => Err(error),
         })
+    }
+
+    fn workshop<'a>(
+        &'a self,
+        project: &'a Project,
+        request: &BuildRequest,
+        cancel: &'a Cancel,
+    ) -> Result<Workshop<'a>, Error> {
+        let language = self.languages.named(RUST).map_err(Error::Toolchain)?;
+        Workshop::new(project, &self.rust, (language, &*self.installation(language)?), request.limits, cancel)
     }
 
     /// Whether a whole program in the language of this request can be built now, whatever the cache holds.

@@ -20,7 +20,7 @@ use crate::sandbox::{self, Access, Budget, Cancel, Ending, Pinned, Run};
 
 /// What a compiler needs besides: headers, and the assembler and linker that it starts.
 #[rustfmt::skip]
-const FOR_BUILDS: [&str; 8] = [
+pub const FOR_BUILDS: [&str; 8] = [
     "/bin", "/usr/bin", "/usr/include", "/usr/libexec", "/usr/share/locale",
     "/usr/local/bin", "/usr/local/include", "/usr/local/libexec",
 ];

@@ -21,6 +21,7 @@ pub use builder::Builder;
 pub use program::Program;
 pub use registry::{FILE as LANGUAGES_FILE, Language, Languages, RUST};
 pub use reply::{Panic, Reply, frame_inputs, parse_replies};
+pub use rust::cargo::{CrateTest, Fate, Place, TestProgram, public_names, test_modules};
 pub use rust::{OwnTest, editor_project, mutants, own_tests, starter as rust_starter};
 pub use tools::check_machine;
 
@@ -43,6 +44,8 @@ pub struct BuildRequest<'a> {
     /// Builds more slowly, so that a panic inside the standard library can be traced to the caller's line.
     pub trace_panics: bool,
     pub additions: &'a Additions,
+    /// How many compilers may run at once.
+    pub lanes: usize,
 }
 
 /// The files that let an editor understand solutions. Paths start at the folder that holds the solutions.

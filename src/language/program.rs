@@ -10,6 +10,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::registry::Language;
+use super::rust::cargo::BuiltCrate;
 use super::{Error, tools};
 use crate::model::limits::{Limits, MIB};
 use crate::sandbox::{self, Access, Budget, Isolation, Launch, Pinned, Session, Task, Tool};
@@ -34,6 +35,16 @@ pub enum Start {
         readable: Vec<PathBuf>,
         folder: Arc<TempDir>,
         is_forked: bool,
+    },
+    /// It is not started itself, but its programs of tests are.
+    Crate(Arc<BuiltCrate>),
+    /// One of those. It runs in `home`, and may write there.
+    Tests {
+        file: PathBuf,
+        readable: Vec<PathBuf>,
+        environment: Vec<(String, String)>,
+        home: PathBuf,
+        _folder: Arc<TempDir>,
     },
 }
 
@@ -80,6 +91,19 @@ impl Program {
         matches!(self.start, Start::Library(_))
     }
 
+    pub fn as_crate(&self) -> Option<&BuiltCrate> {
+        if let Start::Crate(built) = &self.start { Some(built) } else { None }
+    }
+
+    /// A program of tests, with a folder to run in.
+    pub fn at_home(&self, folder: &Path) -> Self {
+        let mut program = self.clone();
+        if let Start::Tests { home, .. } = &mut program.start {
+            *home = folder.into();
+        }
+        program
+    }
+
     /// A whole program, with more words on its command line.
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item = String>) -> Self {
         let mut program = self.clone();
@@ -98,7 +122,15 @@ impl Program {
     ) -> Result<Session, sandbox::Error> {
         let Host { launcher, library_path, preload, scratch, isolation } = &*self.host;
         let mut command = Command::new(launcher);
+        let test_words;
         let (task, home) = match &self.start {
+            Start::Crate(_) => return Err(sandbox::Error::Launcher("a crate runs only test by test".into())),
+            Start::Tests { file, readable, home, .. } => {
+                // The witness puts each test's name first.
+                let flags = ["", "--exact", "--include-ignored", "--nocapture", "--test-threads=1", "--color=never"];
+                test_words = Vec::from_iter([file.into()].into_iter().chain(flags.map(OsString::from)));
+                (Task::Execute { words: &test_words, readable }, home.as_path())
+            }
             Start::Library(solution) => (Task::Load { solution, preload }, Path::new("/")),
             Start::Command { words, readable, folder, is_forked: false } => {
                 (Task::Execute { words, readable }, folder.path())
@@ -110,13 +142,20 @@ impl Program {
             }
         };
         command.env_clear().envs(&self.language.environment).current_dir(home);
-        let own_file =
-            if let Start::Library(solution) = &self.start { solution.clone() } else { home.join(&self.file_name) };
+        let (own_file, writable) = match &self.start {
+            Start::Library(solution) => (solution.clone(), None),
+            Start::Tests { file, environment, .. } => {
+                command.envs(environment.iter().cloned()).env("TMPDIR", home);
+                (file.clone(), Some(home))
+            }
+            _ => (home.join(&self.file_name), None),
+        };
         Session::start(
             command,
             &Launch {
                 task,
                 own_file: &own_file,
+                writable,
                 library_path,
                 scratch,
                 isolation: *isolation,

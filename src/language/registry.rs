@@ -57,6 +57,7 @@ impl Language {
         match form {
             Form::Function(interface) => self.name == RUST || self.name == PYTHON && interface.signature.suits_python(),
             Form::Program(_) => true,
+            Form::Crate(_) => self.name == RUST,
         }
     }
 
@@ -74,6 +75,7 @@ impl Language {
             Form::Function(interface) if self.name == PYTHON => python::starter(&interface.signature),
             Form::Function(interface) => rust::starter(interface),
             Form::Program(_) => self.starter.clone(),
+            Form::Crate(project) => project.starters().next().map(|(_, file)| file.text.clone()).unwrap_or_default(),
         }
     }
 

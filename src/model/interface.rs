@@ -1,5 +1,6 @@
 //! What a language needs to know to build a solution, and what it can tell about one.
 
+use super::project::Project;
 use super::signature::Signature;
 
 /// What a source file must be, to be run.
@@ -8,6 +9,8 @@ pub enum Form<'a> {
     Function(&'a Interface),
     /// A whole program, from stdin to stdout.
     Program(RustOptions),
+    /// The editable files of a Cargo project.
+    Crate(&'a Project),
 }
 
 impl Form<'_> {
@@ -15,6 +18,7 @@ impl Form<'_> {
         match self {
             Self::Function(interface) => interface.rust,
             Self::Program(options) => options,
+            Self::Crate(_) => RustOptions::default(),
         }
     }
 }

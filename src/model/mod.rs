@@ -12,6 +12,7 @@ pub mod judgement;
 pub mod limits;
 pub mod names;
 pub mod notation;
+pub mod project;
 pub mod range;
 pub mod reason;
 pub mod report;

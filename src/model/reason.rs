@@ -6,6 +6,11 @@ use serde::{Deserialize, Serialize};
 pub enum Reason {
     /// Of several functions, the one that the test calls.
     DoesNotCompile,
+    /// Of a Cargo problem's tests.
+    TestDoesNotCompile,
+    TestFails,
+    /// An example that is marked `compile_fail` does.
+    Compiles,
     NoPanic,
     WrongType,
     InvalidValue,
@@ -59,17 +64,19 @@ pub struct Cause {
     pub reason: Reason,
     /// Text that the submission or the input had a hand in.
     pub detail: Option<String>,
-    /// In the submission's main file.
     pub line: Option<usize>,
+    /// Which of the submission's files has that line, where that need not be the main one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 impl Cause {
     pub fn new(reason: Reason, detail: Option<String>) -> Self {
-        Self { reason, detail, line: None }
+        Self { reason, detail, line: None, file: None }
     }
 
     /// What may be told of a hidden test.
     pub fn without_detail(&self) -> Self {
-        Self { detail: None, ..*self }
+        Self { detail: None, ..self.clone() }
     }
 }

@@ -29,7 +29,7 @@ impl OwnCase {
         let first_line = self.input.trim_start().lines().next().unwrap_or_default();
         let is_labelled = examples::is_heading(first_line) || examples::after_label(first_line, "Input").is_some();
         let labelled = match (&problem.kind, is_labelled) {
-            (Kind::Streams(_), false) => return self,
+            (Kind::Streams(_), false) | (Kind::Cargo(_), _) => return self,
             (Kind::Streams(_), true) => self.input.clone(),
             (Kind::Function(_), false) => format!("Input: {}", break_before_output(&self.input)),
             (Kind::Function(_), true) => break_before_output(&self.input),
@@ -47,7 +47,7 @@ impl OwnCase {
                 Self { input: arguments_text(&named), expected: expected.map(|value| value.to_string()) }
             }
             // A report may hold only part of a long answer, so a reference is asked each time.
-            Kind::Streams(_) => Self {
+            Kind::Streams(_) | Kind::Cargo(_) => Self {
                 input: named.first().map_or("", |(_, stdin)| stdin.text()).into(),
                 expected: if problem.reference.is_some() { None } else { expected.map(|value| value.text().into()) },
             },

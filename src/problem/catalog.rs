@@ -12,6 +12,7 @@ use crate::disk;
 use crate::model::diagnostic::Faults;
 use crate::model::interface::Identity;
 use crate::model::names;
+use crate::model::project::Project;
 use crate::model::signature::{Kind, Signature};
 
 pub struct Entry {
@@ -20,6 +21,8 @@ pub struct Entry {
     /// As far as it can be read: a broken problem's results still say what was at stake.
     pub points: u32,
     pub draft: bool,
+    /// It has a `[cargo]` table.
+    pub is_cargo: bool,
     files: Files,
     problem: OnceLock<Result<Arc<Problem>, ProblemError>>,
 }
@@ -56,7 +59,8 @@ impl Entry {
         let trait_name = trait_name(&files.slug, head.trait_name.map(|name| name.value));
         let identity = Identity { slug: files.slug.clone(), trait_name, definitions };
         let points = head.points.unwrap_or(DEFAULT_POINTS);
-        Self { identity, folder, points, draft: head.draft, files, problem: OnceLock::new() }
+        let is_cargo = text.contains("cargo") && parse(&text).unwrap_or_else(|guess| *guess).cargo.is_some();
+        Self { identity, folder, points, draft: head.draft, is_cargo, files, problem: OnceLock::new() }
     }
 
     pub fn slug(&self) -> &str {
@@ -70,7 +74,16 @@ impl Entry {
     }
 
     pub fn problem(&self) -> Result<Arc<Problem>, ProblemError> {
-        self.problem.get_or_init(|| Problem::try_from(self.files.clone()).map(Arc::new)).clone()
+        self.loaded().clone()
+    }
+
+    /// `None` for a problem of another kind, which is not read, and for a faulty one.
+    pub fn project(&self) -> Option<&Project> {
+        self.is_cargo.then(|| self.loaded().as_ref().ok()?.project())?
+    }
+
+    fn loaded(&self) -> &Result<Arc<Problem>, ProblemError> {
+        self.problem.get_or_init(|| Problem::try_from(self.files.clone()).map(Arc::new))
     }
 }
 

@@ -169,6 +169,10 @@ impl Files {
         Ok(self.read(name).map_err(describe)?.map(|text| Stream::Text(text.into())))
     }
 
+    pub fn is_folder(&self, name: &str) -> bool {
+        self.folder.as_ref().is_some_and(|own| own.join(name).is_dir())
+    }
+
     /// `None` when there is no such file. It is not read.
     pub fn size(&self, name: &str) -> Option<u64> {
         let name = name.replace('\\', "/");

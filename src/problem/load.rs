@@ -2,10 +2,12 @@
 
 use super::format::{self, Manifest, Placed};
 use super::reader::Reader;
-use super::{Files, FunctionTask, Kind, Label, MANIFEST, Mistake, PRACTICE_FILE, Problem, ProblemError, StreamsTask};
+use super::{
+    CargoTask, Files, FunctionTask, Kind, Label, MANIFEST, Mistake, PRACTICE_FILE, Problem, ProblemError, StreamsTask,
+};
 use crate::model::code_rules::CodeRules;
 use crate::model::diagnostic::Faults;
-use crate::model::interface::RustOptions;
+use crate::model::interface::{RustOptions, Source};
 use crate::model::limits::Limits;
 use crate::model::names;
 use crate::model::score::{Group, MAX_GROUPS, costliest};
@@ -13,7 +15,7 @@ use crate::model::stream::Stream;
 use crate::model::verdict::Verdict;
 
 pub const DEFAULT_POINTS: u32 = 100;
-const MAX_TESTS: usize = 5000;
+pub const MAX_TESTS: usize = 5000;
 const MAX_FORBIDDEN: usize = 100;
 const MAX_FAULTS_SHOWN: usize = 30;
 
@@ -47,24 +49,48 @@ impl TryFrom<Files> for Problem {
 }
 
 fn read(manifest: Manifest, mut reader: Reader) -> Option<Problem> {
-    let mistakes = manifest.mistakes.iter().filter_map(|mistake| read_mistake(mistake, &mut reader)).collect();
-    let solutions = manifest.solutions.iter().filter_map(|solution| reader.named_source(&solution.file)).collect();
-    let usual_reference = reader.source_in_any_language("reference");
-    let reference = reader.named_source(&manifest.reference).or(usual_reference);
-    let starter = reader.source_in_any_language("starter");
+    let mut cargo = manifest.cargo.as_ref().map(|cargo| CargoTask::read(&manifest, cargo, &mut reader));
+    let (reference, starter) = match &mut cargo {
+        Some(task) => {
+            (task.read_reference(&manifest, &mut reader), task.project.starters().next().map(|(_, file)| file.clone()))
+        }
+        None => {
+            let usual_reference = reader.source_in_any_language("reference");
+            (reader.named_source(&manifest.reference).or(usual_reference), reader.source_in_any_language("starter"))
+        }
+    };
+    let mut solution = |name: &Option<Placed<String>>, reader: &mut Reader| match &mut cargo {
+        Some(task) => task.read_solution(name.as_ref()?, reader),
+        None => reader.named_source(name),
+    };
+    let mistakes = manifest.mistakes.iter();
+    let mistakes = mistakes
+        .filter_map(|mistake| read_mistake(mistake, solution(&mistake.file, &mut reader), &mut reader))
+        .collect();
+    let solutions = manifest.solutions.iter().filter_map(|own| solution(&own.file, &mut reader)).collect();
     let limits = read_limits(&manifest.limits);
     let rust = read_rust(&manifest.rust);
     let rules = read_rules(&manifest.rules, reader.faults);
-    let kind = match &manifest.signature {
-        Some(signature) => Kind::Function(FunctionTask::read(&manifest, signature, rust, &mut reader)?.into()),
-        None => Kind::Streams(StreamsTask::read(&manifest, rust, &mut reader).into()),
+    let kind = match (cargo, &manifest.signature) {
+        (Some(task), _) => Kind::Cargo(task.into()),
+        (None, Some(signature)) => Kind::Function(FunctionTask::read(&manifest, signature, rust, &mut reader)?.into()),
+        (None, None) => Kind::Streams(StreamsTask::read(&manifest, rust, &mut reader).into()),
     };
     if !matches!(&kind, Kind::Function(task) if task.signature().several().is_some()) {
         for block in &manifest.generate {
             reader.refuse("function", block.function.as_ref(), ("chooses among several functions", "remove it"));
         }
     }
-    check_tests(&manifest, &kind, reference.is_some(), &mut reader);
+    if !matches!(kind, Kind::Cargo(_)) {
+        for group in &manifest.groups {
+            reader.refuse(
+                "tests",
+                Some(&group.tests),
+                ("names the tests of a Cargo problem", "name the group in each test"),
+            );
+        }
+        check_tests(&manifest, &kind, reference.is_some(), &mut reader);
+    }
     if let (Kind::Streams(task), []) = (&kind, &reader.faults.0[..]) {
         task.check(&manifest, limits, reference.is_some(), &mut reader);
     }
@@ -194,7 +220,7 @@ fn read_groups(written: &[Placed<format::Group>], faults: &mut Faults) -> Vec<Gr
     groups
 }
 
-fn read_mistake(mistake: &format::Mistake, reader: &mut Reader) -> Option<Mistake> {
+fn read_mistake(mistake: &format::Mistake, source: Option<Source>, reader: &mut Reader) -> Option<Mistake> {
     let keys = Verdict::OF_MISTAKES.map(Verdict::key);
     let mut verdicts = |key: &str, written: &Placed<Vec<String>>| {
         let named = |name: &String| {
@@ -208,7 +234,7 @@ fn read_mistake(mistake: &format::Mistake, reader: &mut Reader) -> Option<Mistak
     };
     let (any_of, permitted) = (verdicts("any_of", &mistake.any_of), verdicts("permitted", &mistake.permitted));
     Some(Mistake {
-        source: reader.named_source(&mistake.file)?,
+        source: source?,
         verdict: mistake.verdict.or(any_of.first().copied()).unwrap_or(Verdict::WrongAnswer),
         any_of,
         permitted,

@@ -1,5 +1,6 @@
 //! Loads and validates problems. A [`Problem`] exists only when its files are valid.
 
+mod cargo;
 mod catalog;
 mod contest;
 mod files;
@@ -13,12 +14,14 @@ mod streams;
 
 use std::sync::Arc;
 
+pub use cargo::{CargoTask, TEST_LIST};
 pub use catalog::{Catalog, Entry, Outline};
 pub use contest::Validator;
 pub use files::{Files, MANIFEST, PRACTICE_FILE};
 pub use format::{DIFFICULTIES, SCHEMA_FILE, schema};
 pub use function::{FunctionTask, trait_name};
 pub use generate::{Generate, Generator};
+pub use load::MAX_TESTS;
 pub use streams::{Convention, StreamsTask};
 
 use crate::disk::cache::Key;
@@ -26,6 +29,7 @@ use crate::language::{Additions, Language, Languages};
 use crate::model::code_rules::CodeRules;
 use crate::model::interface::{Form, Source};
 use crate::model::limits::Limits;
+use crate::model::project::Project;
 use crate::model::range::Range;
 use crate::model::score::Group;
 use crate::model::verdict::Verdict;
@@ -75,6 +79,7 @@ pub struct Problem {
 pub enum Kind {
     Function(Box<FunctionTask>),
     Streams(Box<StreamsTask>),
+    Cargo(Box<CargoTask>),
 }
 
 impl Kind {
@@ -83,6 +88,7 @@ impl Kind {
         match self {
             Self::Function(task) => task.tests.iter().map(|test| &test.label).collect(),
             Self::Streams(task) => task.tests.iter().map(|test| &test.label).collect(),
+            Self::Cargo(_) => Vec::new(),
         }
     }
 
@@ -90,6 +96,7 @@ impl Kind {
         match self {
             Self::Function(task) => &task.generate,
             Self::Streams(task) => &task.generate,
+            Self::Cargo(_) => &[],
         }
     }
 
@@ -98,6 +105,7 @@ impl Kind {
         match self {
             Self::Function(task) => task.generator.as_ref(),
             Self::Streams(task) => task.generator.as_ref(),
+            Self::Cargo(_) => None,
         }
     }
 
@@ -106,6 +114,7 @@ impl Kind {
         match self {
             Self::Function(task) => task.signature().has_several_names(),
             Self::Streams(_) => false,
+            Self::Cargo(_) => true,
         }
     }
 
@@ -113,6 +122,7 @@ impl Kind {
         match self {
             Self::Function(task) => task.checker.as_ref(),
             Self::Streams(task) => task.checker.as_ref(),
+            Self::Cargo(_) => None,
         }
     }
 }
@@ -122,11 +132,16 @@ impl Problem {
         match &self.kind {
             Kind::Function(task) => Form::Function(&task.interface),
             Kind::Streams(task) => Form::Program(task.rust),
+            Kind::Cargo(task) => Form::Crate(&task.project),
         }
     }
 
     pub fn additions(&self) -> &Additions {
         if let Kind::Streams(task) = &self.kind { &task.additions } else { Additions::NONE }
+    }
+
+    pub fn project(&self) -> Option<&Project> {
+        if let Kind::Cargo(task) = &self.kind { Some(&task.project) } else { None }
     }
 
     pub fn is_examples_only(&self) -> bool {
@@ -146,7 +161,14 @@ impl Problem {
         let mut languages = if listed.is_empty() { known.all().iter().collect() } else { listed };
         languages.retain(|language| language.suits(self.form()));
         if languages.is_empty() {
-            return Err(fault("none can answer a problem with a signature; list rust or python".into()));
+            return Err(fault(
+                if self.project().is_some() {
+                    "a Cargo problem takes only rust; remove the key"
+                } else {
+                    "none can answer a problem with a signature; list rust or python"
+                }
+                .into(),
+            ));
         }
         Ok(languages)
     }

@@ -89,6 +89,7 @@ impl Audience {
             None => {
                 let message = judgement.first_failure().and_then(|test| self.cause(test, path));
                 let line = judgement.first_cause().and_then(|cause| cause.line);
+                let path = judgement.first_cause().and_then(|cause| cause.file.as_ref()).unwrap_or(path);
                 let mark = line.zip(message.clone()).map(|(line, message)| Mark { path: path.clone(), line, message });
                 (message, mark.into_iter().collect())
             }

@@ -80,6 +80,7 @@ impl Detail<'_> {
         let data = match &problem.kind {
             Kind::Function(task) => self.call(style, task),
             Kind::Streams(_) => self.streams(style),
+            Kind::Cargo(_) => self.assertion(style),
         };
         data + &prose_field(style, "error", self.message.unwrap_or_default())
             + &printed(style, self.printed.unwrap_or_default(), all_prints)
@@ -113,10 +114,19 @@ impl Detail<'_> {
         };
         let [expected, actual] = [self.expected, self.actual].map(|json| json.map(Json::value));
         let answers = match self.difference {
-            Some(difference) => field(style, "output", lines::diff(inner, difference)),
+            Some(difference) => field(style, "output", lines::diff(inner, difference, "- expected   + actual")),
             None => plain("expected", &expected) + &plain("actual", &actual),
         };
         plain("input", &stdin) + &answers
+    }
+
+    /// A test's code, and the two sides of the `assert_eq!` that failed.
+    fn assertion(&self, style: Style) -> String {
+        let inner = style.narrower(LABEL_WIDTH);
+        let code = self.input.and_then(|input| input.named().pop()).filter(|(_, code)| !code.text().is_empty());
+        let sides = self.difference.map(|sides| lines::diff(inner, sides, "- left   + right"));
+        field(style, "test", code.iter().flat_map(|(_, code)| lines::text(inner, code.text())))
+            + &field(style, "values", sides.unwrap_or_default())
     }
 
     /// `None` unless this is a wrong answer that may be shown. A value of the wrong type is no answer.

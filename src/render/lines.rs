@@ -26,7 +26,7 @@ pub fn text(style: Style, text: &str) -> Vec<String> {
 }
 
 /// `-` marks a line that was expected, and `+` one that came instead. Carets point at the first wrong place.
-pub fn diff(style: Style, difference: &Difference) -> Vec<String> {
+pub fn diff(style: Style, difference: &Difference, legend: &str) -> Vec<String> {
     let Difference { expected, actual } = difference;
     let count = expected.lines.len().max(actual.lines.len());
     let digits = (expected.first_line.max(actual.first_line) + count).to_string().len();
@@ -38,7 +38,7 @@ pub fn diff(style: Style, difference: &Difference) -> Vec<String> {
     };
     let differs =
         |excerpt: &Excerpt, index: usize| excerpt.lines.get(index).into_iter().flatten().any(|piece| piece.differs);
-    let mut lines = vec![style.paint(Tone::Faint, "- expected   + actual")];
+    let mut lines = vec![style.paint(Tone::Faint, legend)];
     let (mut has_pointed, mut shown) = (false, 0);
     let last_wrong = (0..count).rfind(|index| differs(expected, *index) || differs(actual, *index)).unwrap_or(count);
     while shown < count.min(last_wrong + 1 + LINES_BELOW) && lines.len() < 2 * MAX_LINES {

@@ -108,6 +108,12 @@ impl<'a> Page<'a> {
             Kind::Streams(task) => {
                 ("stdin to stdout".into(), trait_name(&problem.slug, None), Vec::from_iter(margin(task.tolerance)))
             }
+            Kind::Cargo(task) => {
+                let files: Vec<_> = task.project.starters().map(|(name, _)| name).collect();
+                let safety = (!task.project.allows_unsafe).then(|| "safe Rust only".into());
+                let facts = [format!("you edit {}", files.join(", "))].into_iter().chain(safety);
+                ("a Cargo project".into(), trait_name(&problem.slug, None), facts.collect())
+            }
         };
         constraints.extend(problem.rules.describe());
         Self {
@@ -152,7 +158,7 @@ impl<'a> Page<'a> {
                 example.explanation.as_ref().map(|text| markdown::render(inner, text)).unwrap_or_default();
             let (input, output) = (example.input.named(), example.output.as_ref().map(Json::value));
             let (input, output) = match self.kind {
-                Kind::Streams(_) => (
+                Kind::Streams(_) | Kind::Cargo(_) => (
                     lines::whole(input.first().map_or("", |(_, stdin)| stdin.text())),
                     output.map(|output| lines::whole(output.text())),
                 ),

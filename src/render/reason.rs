@@ -7,9 +7,10 @@ const WRAPPING: &str = ". On practice sites a subtraction wraps around instead: 
 
 pub fn describe(cause: &Cause, path: &str) -> String {
     let reason = words(cause.reason);
-    if let (Reason::DoesNotCompile, Some(errors)) = (cause.reason, &cause.detail) {
+    if let (Reason::DoesNotCompile | Reason::TestDoesNotCompile, Some(errors)) = (cause.reason, &cause.detail) {
         return format!("{reason}\n{errors}");
     }
+    let path = cause.file.as_deref().unwrap_or(path);
     let place = cause.line.map(|line| format!(" at {path}:{line}")).unwrap_or_default();
     // A panic's own text may begin with the same words.
     let detail = cause.detail.as_deref().map(|detail| detail.strip_prefix(&format!("{reason}: ")).unwrap_or(detail));
@@ -20,6 +21,11 @@ pub fn describe(cause: &Cause, path: &str) -> String {
 fn words(reason: Reason) -> String {
     match reason {
         Reason::DoesNotCompile => "the function that this test calls is missing, or does not compile".into(),
+        Reason::TestDoesNotCompile => {
+            "the test does not compile: something that it needs is missing, or has another type".into()
+        }
+        Reason::TestFails => "the test fails".into(),
+        Reason::Compiles => "the example compiles, but it must not".into(),
         Reason::NoPanic => "it returned, but it should have panicked".into(),
         Reason::WrongType => "wrong type".into(),
         Reason::InvalidValue => "what it returned is not a valid value of its type".into(),

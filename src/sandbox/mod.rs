@@ -30,6 +30,9 @@ mod session;
 mod spawn;
 mod tool;
 mod watch;
+#[cfg(all(test, target_os = "linux"))]
+#[expect(dead_code, reason = "a library of its own, included here to be formatted and linted")]
+mod witness;
 
 use std::io;
 use std::path::PathBuf;
@@ -48,6 +51,7 @@ pub use tool::{Access, Tool, run_tool};
 
 /// The launcher's source. A language's toolchain builds it, once.
 pub const LAUNCHER_SOURCE: &str = include_str!("launcher.rs");
+pub const WITNESS_SOURCE: &str = include_str!("witness.rs");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Isolation {

@@ -39,7 +39,7 @@ impl Confinement {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    pub fn for_test(_readable: &[PathBuf], _is_library: bool) -> io::Result<Self> {
+    pub fn for_test(_readable: &[PathBuf], _writable: Option<&std::path::Path>, _is_library: bool) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

@@ -21,6 +21,7 @@ use super::{Budget, Cancel, Error, Isolation, Pinned, Run, failed_to};
 pub(super) const KEPT_PRINTS: usize = 4 << 10;
 /// Reserved memory is free, but its page tables are not.
 const ADDRESS_SPACE: u64 = 256 << 30;
+const MAX_FILE_BYTES: u64 = 32 << 20;
 
 // The launcher's records. It declares the same numbers.
 const STARTED: i64 = 1;
@@ -41,6 +42,8 @@ pub struct Launch<'a> {
     pub task: Task<'a>,
     /// A file of the solution's. If it goes missing, a failure is not the solution's fault.
     pub own_file: &'a Path,
+    /// The one folder, if any, in which a test may make files.
+    pub writable: Option<&'a Path>,
     /// Where the launcher's own libraries are.
     pub library_path: &'a Path,
     pub scratch: &'a Path,
@@ -88,8 +91,8 @@ impl Session {
             command.stdout(stdout.try_clone()?).stderr(stdout);
             // Programs may open their input by name, as `/dev/stdin`.
             let readable = [readable, &Vec::from_iter((!is_library).then(|| input.path().to_owned()))].concat();
-            let confinement =
-                (launch.isolation == Isolation::Full).then(|| Confinement::for_test(&readable, is_library));
+            let confinement = (launch.isolation == Isolation::Full)
+                .then(|| Confinement::for_test(&readable, launch.writable, is_library));
             Ok((input.into_file(), stdin, prints, pipe()?, UnixStream::pair()?, confinement.transpose()?))
         };
         let (input, stdin, prints, (replies, reply), (control, remote), confinement) =
@@ -103,7 +106,8 @@ impl Session {
         command.arg(launch.own_file).arg(name).args(rest);
 
         // Without the sandbox, files are within reach anyway, and a write to one should not read as a crash.
-        let mut limits = Vec::from_iter(confinement.is_some().then_some((Resource::Fsize, 0)));
+        let file_bytes = launch.writable.map_or(0, |_| MAX_FILE_BYTES);
+        let mut limits = Vec::from_iter(confinement.is_some().then_some((Resource::Fsize, file_bytes)));
         limits.extend(cfg!(target_os = "linux").then_some((Resource::As, ADDRESS_SPACE)));
         limits.push((Resource::Nofile, OPEN_FILES));
         // A library runs on a thread with a stack of its own.

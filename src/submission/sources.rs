@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use super::discover::{Walked, walk};
 use super::helpers::{OnDisk, helpers};
+use super::read::read_source;
 use crate::model::interface::Source;
 use crate::model::judgement::Judgement;
+use crate::model::project::{MAX_FILES, MAX_MIB, Project, folder_of};
 
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Submission {
@@ -31,26 +34,50 @@ impl Sources {
         Self::with_helpers(main, helpers)
     }
 
+    /// `main` with the other editable files of its crate. A lone file has only the modules that it names.
+    pub fn of_crate(file: &Path, main: Source, project: &Project) -> Result<Self, String> {
+        let Some(root) = project.root_of(&main.path).map(str::to_owned) else { return Ok(Self::beside(file, main)) };
+        let folder = file.ancestors().nth(main.path[root.len()..].split('/').count()).unwrap_or(file);
+        let (mut others, mut bytes) = (Vec::new(), 0);
+        for (path, walked) in walk(folder) {
+            let shown = format!("{root}{}", crate::disk::shown(&path, folder));
+            let cause = match walked {
+                _ if shown == main.path || project.name_of(&shown, &main.path).is_none() => continue,
+                Walked::Litter => continue,
+                Walked::Refused(cause) => cause,
+                Walked::File => match read_source(&path, &shown) {
+                    Ok(source) if others.len() < MAX_FILES && bytes + source.text.len() <= MAX_MIB << 20 => {
+                        bytes += source.text.len();
+                        others.push(source);
+                        continue;
+                    }
+                    Ok(_) => format!(
+                        "with it, the crate has more than the limit of {MAX_FILES} files or {MAX_MIB} MiB; remove some"
+                    ),
+                    Err(_) if !shown.ends_with(".rs") => continue,
+                    Err(error) => error.to_string(),
+                },
+            };
+            return Err(format!("{shown}: {cause}"));
+        }
+        Ok(Self { main, others })
+    }
+
     /// The helpers' paths start at the folder of `main`.
     pub fn with_helpers(main: Source, helpers: Vec<Source>) -> Self {
-        let placed = |helper: Source| Source { path: format!("{}{}", folder_of(&main), helper.path), ..helper };
+        let placed = |helper: Source| Source { path: format!("{}{}", folder_of(&main.path), helper.path), ..helper };
         Self { others: helpers.into_iter().map(placed).collect(), main }
     }
 
     /// Adds those helpers of an earlier version that this one does not have itself.
     pub fn borrow_helpers(&mut self, earlier: &Self) {
         for helper in &earlier.others {
-            let path = helper.path.replacen(folder_of(&earlier.main), folder_of(&self.main), 1);
+            let path = helper.path.replacen(folder_of(&earlier.main.path), folder_of(&self.main.path), 1);
             if path != self.main.path && self.others.iter().all(|own| own.path != path) {
                 self.others.push(Source { path, ..helper.clone() });
             }
         }
     }
-}
-
-/// With its slash.
-fn folder_of(source: &Source) -> &str {
-    &source.path[..source.path.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 impl Submission {

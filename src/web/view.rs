@@ -128,6 +128,7 @@ fn answers(detail: &Detail, problem: &Problem) -> ([Option<Figure>; 2], Vec<Stri
     let answers = [detail.expected, detail.actual];
     match &problem.kind {
         _ if detail.difference.is_some() => Default::default(),
+        Kind::Cargo(_) => Default::default(),
         Kind::Function(task) if let Some(contrast) = detail.contrast(Style::new(false, DIFF_WIDTH), task) => {
             (Figure::contrasted(&contrast, task).map(Some), contrast.notes)
         }
@@ -141,7 +142,7 @@ fn output(output: &Json, input: Option<&Json>, problem: &Problem) -> Figure {
             let called = task.signature().called_by(&input.map(Json::named).unwrap_or_default());
             Figure::of(&output.value(), Some(&called.output))
         }
-        Kind::Streams(_) => Figure::lines(output.value().text()),
+        Kind::Streams(_) | Kind::Cargo(_) => Figure::lines(output.value().text()),
     }
 }
 
@@ -177,6 +178,13 @@ impl InputView {
                 let stdin = named.first().map_or("", |(_, stdin)| stdin.text());
                 let inputs = vec![Argument { name: "Input".into(), figure: Figure::lines(stdin) }];
                 Self { inputs, text: editable(stdin.into()) }
+            }
+            Kind::Cargo(_) => {
+                let code = named.iter().map(|(_, code)| code.text()).filter(|code| !code.is_empty());
+                Self {
+                    inputs: code.map(|code| Argument { name: "Test".into(), figure: Figure::lines(code) }).collect(),
+                    text: None,
+                }
             }
         }
     }

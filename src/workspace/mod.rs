@@ -3,19 +3,22 @@
 mod bundled;
 mod tracks;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use bundled::{Written, init};
 pub use tracks::{TRACKS_FILE, Tracks};
 
+use crate::disk::shown;
 pub(crate) use crate::grading::Pairing;
 use crate::grading::{Fault, Grader, NoSandbox, Options, Search, Setup, WhoseCode};
 use crate::language::Languages;
+use crate::model::names;
 use crate::model::report::{SubmissionResult, Unmatched};
 use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::render::audience::Audience;
 use crate::sandbox::{Cancel, Isolation};
-use crate::submission::{Candidate, Found, answered_problems, discover, match_problem};
+use crate::submission::{Candidate, Found, Sources, answered_problems, discover, match_problem};
 
 /// Why a workspace could not be opened, or a file not judged. A failed submission is not an error.
 #[derive(Debug, thiserror::Error)]
@@ -97,10 +100,60 @@ impl Workspace {
     pub(crate) fn find(&self, path: &Path, owner: &str) -> Result<Found, Error> {
         let path = resolve(path)?;
         if path.is_dir() {
-            return Ok(discover(&path, &|name| self.languages.of(name).is_some(), &self.root));
+            return Ok(self.one_file_a_crate(discover(&path, &|name| self.languages.of(name).is_some(), &self.root)));
         }
         let candidate = Candidate::new(path, &self.root, &self.submissions_folder(), owner);
         Ok(Found { candidates: vec![candidate], unmatched: Vec::new() })
+    }
+
+    /// The nearest folder around a file that is named after a Cargo problem, and that problem.
+    fn crate_around<'p>(&self, file: &'p Path) -> Option<(&'p Path, &Entry)> {
+        // The first folder under `submissions/` is an author's.
+        let mut folders = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| *folder != self.root && folder.parent() != Some(&self.submissions_folder()));
+        folders.find_map(|folder| {
+            let name = names::fold(&folder.file_name()?.to_string_lossy());
+            Some((
+                folder,
+                self.catalog.entries().iter().find(|entry| entry.is_cargo && names::fold(entry.slug()) == name)?,
+            ))
+        })
+    }
+
+    /// A crate's folder is one submission, for which its main file stands.
+    fn one_file_a_crate(&self, mut found: Found) -> Found {
+        let mut crates = BTreeMap::new();
+        for candidate in std::mem::take(&mut found.candidates) {
+            match self.crate_around(&candidate.file) {
+                Some((folder, entry)) => {
+                    crates.entry(folder.to_owned()).or_insert((entry, Vec::new())).1.push(candidate)
+                }
+                None => found.candidates.push(candidate),
+            }
+        }
+        for (folder, (entry, files)) in crates {
+            let paths = || files.iter().map(|file| file.shown.as_str());
+            let main = match entry.project() {
+                // One file of any name stands for the main one.
+                Some(project) => project
+                    .main_among(paths())
+                    .or(paths().next().filter(|_| files.len() == 1 && files[0].file.parent() == Some(&folder)))
+                    .ok_or(project.main_file()),
+                // Grading it will say what is wrong with the problem.
+                None => paths().next().ok_or(""),
+            };
+            match main {
+                Ok(main) => found.candidates.extend(files.iter().find(|file| file.shown == main).cloned()),
+                Err(expected) => found.unmatched.push(Unmatched {
+                    path: shown(&folder, &self.root),
+                    reason: format!("it has none of the files that {} takes; add {expected}", entry.slug()),
+                }),
+            }
+        }
+        found.candidates.sort_by(|one, other| one.file.cmp(&other.file));
+        found
     }
 
     pub(crate) fn submissions(&self) -> Found {
@@ -115,7 +168,12 @@ impl Workspace {
     ) -> Result<Pairing<'a>, Unmatched> {
         let mut submission = candidate.read()?;
         let (own, answered) = self.problems_of(&submission.files.main.text, &submission.files.main.path);
-        let entry = problem.map_or(own, Ok).map_err(|reason| candidate.unmatched(reason))?;
+        let named = problem.or(self.crate_around(&candidate.file).map(|(_, entry)| entry));
+        let entry = named.map_or(own, Ok).map_err(|reason| candidate.unmatched(reason))?;
+        if let Some(project) = entry.project().filter(|project| project.root_of(&candidate.shown).is_some()) {
+            let files = Sources::of_crate(&candidate.file, submission.files.main, project);
+            submission.files = files.map_err(|reason| candidate.unmatched(reason))?;
+        }
         submission.answers_several = answered.len() > 1;
         Ok(Pairing { entry, submission })
     }

@@ -4,6 +4,8 @@ mod answers;
 mod authoring;
 mod bundled;
 mod cache;
+#[cfg(target_os = "linux")]
+mod cargo;
 mod class;
 mod console;
 mod counterexamples;

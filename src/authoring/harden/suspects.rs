@@ -98,7 +98,7 @@ fn line_up(bench: &Bench, submissions: &[Submission]) -> Vec<(Suspect, Job)> {
     };
     let functions = match &problem.kind {
         Kind::Function(task) => task.signature().functions(),
-        Kind::Streams(_) => &[],
+        Kind::Streams(_) | Kind::Cargo(_) => &[],
     };
     let file = reference.path.trim_start_matches(&problem.files.shown(""));
     for mutant in language::mutants(&reference.text, functions) {

@@ -62,7 +62,7 @@ impl Survey {
     pub fn of(problem: &Problem, suite: &Suite) -> Self {
         let task = match &problem.kind {
             Kind::Function(task) => Some(&**task),
-            Kind::Streams(_) => None,
+            Kind::Streams(_) | Kind::Cargo(_) => None,
         };
         let facts = |case: &Case| TestFacts {
             name: case.label.name.clone(),

@@ -86,6 +86,7 @@ fn damaged(case: &Case, problem: &Problem, damage: Damage) -> Option<Vec<u8>> {
             }
             Some(wire::to_bytes(&answer, ty))
         }
+        Kind::Cargo(_) => None,
         Kind::Streams(_) => match data::answer_text(&case.expected, problem)? {
             Stream::Text(text) => Some(data::printed(damage_text(&text, damage))),
             Stream::File(_) => None,

@@ -167,7 +167,7 @@ impl Verification {
             Lane::new(judge, problem, &judge.build_part(problem, source, Part::Solution, &cancel)?, &cancel)?;
         // Written answers have already been met once, and a whole program's tests can be long.
         let reruns = match problem.kind {
-            Kind::Function(_) => REFERENCE_RERUNS,
+            Kind::Function(_) | Kind::Cargo(_) => REFERENCE_RERUNS,
             Kind::Streams(_) => 1,
         };
         let mut usages = Vec::new();

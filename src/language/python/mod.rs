@@ -21,7 +21,7 @@ pub fn commands(interpreter: &str) -> (Vec<String>, Vec<String>) {
 pub fn driver_files(request: &BuildRequest) -> [(String, String); 6] {
     let shape = match request.form {
         Form::Function(interface) => shape(interface, request.answers_several),
-        Form::Program(_) => json!({ "class": null, "functions": [], "starter": "" }),
+        Form::Program(_) | Form::Crate(_) => json!({ "class": null, "functions": [], "starter": "" }),
     };
     [
         (DRIVER.into(), include_str!("gauntlet_driver.py").into()),

@@ -35,7 +35,7 @@ const LINKER_FLAGS: &[&str] = if cfg!(target_os = "linux") {
 };
 
 /// For rustc's allocator. Much of a small build's time goes on faulting in its heap, page by page.
-const HUGE_PAGES: (&str, &str) = ("MALLOC_CONF", "thp:always,narenas:1");
+pub const HUGE_PAGES: (&str, &str) = ("MALLOC_CONF", "thp:always,narenas:1");
 
 pub enum Rejection {
     Located(Vec<Message>),
@@ -44,8 +44,8 @@ pub enum Rejection {
 }
 
 pub struct Compiler {
-    toolchain: Toolchain,
-    cache: Cache,
+    pub(super) toolchain: Toolchain,
+    pub(super) cache: Cache,
     isolation: Isolation,
     host: Mutex<Option<Arc<Host>>>,
 }

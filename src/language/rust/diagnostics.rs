@@ -39,6 +39,23 @@ impl Message {
         self.code.as_ref().is_some_and(|code| code.code == wanted)
     }
 
+    pub fn code(&self) -> &str {
+        self.code.as_ref().map_or("", |code| &code.code)
+    }
+
+    /// Its text, and its label if that says more.
+    pub fn headline(&self) -> String {
+        let label = self.spans.iter().find(|span| span.is_primary).and_then(|span| span.label.as_ref());
+        let label = label.filter(|label| label.starts_with("expected ")).map(|label| format!(": {label}"));
+        format!("{}{}", self.message, label.unwrap_or_default())
+    }
+
+    /// The file and the byte that it points at, then those of each call of a macro that led there.
+    pub fn places(&self) -> Vec<(&str, usize)> {
+        let primary = self.spans.iter().find(|span| span.is_primary);
+        primary.into_iter().flat_map(Span::call_sites).map(|span| (span.file_name.as_str(), span.byte_start)).collect()
+    }
+
     pub fn line(&self) -> Option<usize> {
         self.spans.iter().find(|span| span.is_primary).map(|span| span.line_start)
     }
@@ -71,6 +88,12 @@ struct Span {
     suggested_replacement: Option<String>,
     suggestion_applicability: Option<String>,
     expansion: Option<Box<Expansion>>,
+}
+
+impl Span {
+    fn call_sites(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |span| span.expansion.as_ref().map(|expansion| &expansion.span))
+    }
 }
 
 #[derive(Deserialize)]
@@ -172,13 +195,12 @@ impl<'a> File<'a> {
     fn own_range(&self, span: &Span) -> Option<Range<usize>> {
         let restore =
             |at: usize| if at >= self.inserted.end { at - self.inserted.len() } else { at.min(self.inserted.start) };
-        let mut call_sites =
-            std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|expansion| &expansion.span));
-        let span = call_sites.find(|span| span.file_name == self.name)?;
+        let span = span.call_sites().find(|span| span.file_name == self.name)?;
         let is_glue = self.inserted.contains(&span.byte_start) || restore(span.byte_start) > self.source.text.len();
         (!is_glue).then(|| restore(span.byte_start)..restore(span.byte_end))
     }
 
+    /// `expected` is the signature that the file must have, if there is one.
     pub fn finding(&self, error: &Message, expected: &str) -> Option<Finding<'a>> {
         let (primary, secondary): (Vec<_>, Vec<_>) = error.spans.iter().partition(|span| span.is_primary);
         primary.iter().find_map(|span| self.own_range(span))?;
@@ -190,6 +212,7 @@ impl<'a> File<'a> {
         let texts = labels.iter().filter_map(|(_, label)| label.as_ref());
         let names_a_crate = texts.chain([&error.message]).any(|text| text.contains("crate"));
         match code.as_deref() {
+            _ if expected.is_empty() => {}
             Some(code) if TRAIT_MISMATCHES.contains(&code) => help = vec![expected.into()],
             Some("E0432" | "E0433" | "E0463") if names_a_crate => {
                 let advice = "outside crates are not available: use only `std`, and this one file";

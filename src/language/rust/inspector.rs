@@ -35,6 +35,7 @@ pub struct Package<'a> {
     pub root: &'a str,
     /// All of rustc's flags that decide what is compiled, but the edition.
     pub flags: Vec<OsString>,
+    pub environment: Vec<(String, String)>,
     /// What the flags name.
     pub readable: Vec<PathBuf>,
     /// The first with which it builds is used.
@@ -207,6 +208,7 @@ impl<'a> Inspector<'a> {
             .filter(|(name, _)| !name.ends_with(CLIPPY_FILE));
         tools::write_files(scratch.path(), files.chain([(CLIPPY_FILE, configuration)]), self.cache)?;
         let mut command = tools::command(tool, scratch.path());
+        command.envs(package.environment.iter().cloned());
         command.env("CLIPPY_CONF_DIR", scratch.path()).arg("--sysroot").arg(&self.toolchain.sysroot);
         command.args(["--emit=metadata", "--error-format=json"]);
         // With no lints to look for, what is wanted is clippy's word on its configuration.
@@ -257,7 +259,7 @@ impl<'a> Inspector<'a> {
 
 impl<'a> Package<'a> {
     fn of_text(text: &str) -> Self {
-        let (own, readable, editions) = Default::default();
+        let (own, readable, editions, environment) = Default::default();
         let flags = vec!["--crate-type=lib".into()];
         Self {
             files: vec![("probe.rs".into(), text.into())],
@@ -266,6 +268,7 @@ impl<'a> Package<'a> {
             flags,
             readable,
             editions,
+            environment,
             excused: &[],
         }
     }

@@ -2,6 +2,7 @@
 
 mod build;
 mod calls;
+pub mod cargo;
 mod compiler;
 mod diagnostics;
 mod editor;

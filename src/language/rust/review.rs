@@ -36,7 +36,16 @@ impl<'a> Package<'a> {
         // As in the real build, this turns `debug_assertions` off.
         let flags = vec!["-Copt-level=2".into()];
         let editions = request.form.rust().editions();
-        Self { files, own, root: SOLUTION_FILE, flags, readable: Vec::new(), editions, excused: &[] }
+        Self {
+            files,
+            own,
+            root: SOLUTION_FILE,
+            flags,
+            environment: Vec::new(),
+            readable: Vec::new(),
+            editions,
+            excused: &[],
+        }
     }
 }
 

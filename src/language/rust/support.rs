@@ -1,4 +1,4 @@
-//! Builds the two programs that all solutions share, once per toolchain: the launcher and the runtime.
+//! Builds what all solutions share, once per toolchain: the launcher, the runtime and the witness.
 
 use std::env::consts::DLL_SUFFIX;
 use std::fs;
@@ -33,6 +33,9 @@ pub const LAUNCHER: Support =
     Support { name: "launcher", flags: &["-Copt-level=1"], files: &[("launcher.rs", sandbox::LAUNCHER_SOURCE)] };
 
 pub const LAUNCHER_LIBRARY: Support = Support { flags: &["-Copt-level=1", "--crate-type=cdylib"], ..LAUNCHER };
+
+pub const WITNESS: Support =
+    Support { name: "witness", flags: &["--crate-type=cdylib"], files: &[("witness.rs", sandbox::WITNESS_SOURCE)] };
 
 pub const RUNTIME: Support = Support {
     name: "gauntlet_runtime",

@@ -82,6 +82,8 @@ pub struct Manifest {
     /// What each test may use.
     #[serde(default)]
     pub limits: Placed<Limits>,
+    /// Makes it a Cargo problem, which is graded by the tests in project/ and hidden/.
+    pub cargo: Option<Placed<Cargo>>,
     /// How submissions are built.
     #[serde(default)]
     pub rust: Rust,
@@ -117,6 +119,22 @@ pub struct Manifest {
     /// Stdin/stdout: files that solutions are built with.
     #[serde(default)]
     pub include: Vec<Placed<Include>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Cargo {
+    /// The files that are taken from a student. The default is ["src/**"].
+    #[serde(default)]
+    pub editable: Placed<Vec<String>>,
+    /// Tests that do not count, such as "week3::*".
+    #[serde(default)]
+    pub skip: Placed<Vec<String>>,
+    /// The project's features to turn on.
+    #[serde(default)]
+    pub features: Vec<String>,
+    /// Whether students may write unsafe code.
+    #[serde(default)]
+    pub allow_unsafe: bool,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -209,6 +227,9 @@ pub struct Group {
     /// With weight 0: full marks do not need it.
     #[serde(default)]
     pub optional: bool,
+    /// For a Cargo problem: its tests, such as "*display*".
+    #[serde(default)]
+    pub tests: Placed<Vec<String>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

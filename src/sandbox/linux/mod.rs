@@ -7,7 +7,7 @@ pub mod trace;
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustix::process::{Pid, Signal, getppid, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
@@ -41,9 +41,9 @@ impl Confinement {
     }
 
     /// A library can read only itself. A program also reads its language's files, which takes more calls.
-    pub fn for_test(readable: &[PathBuf], is_library: bool) -> io::Result<Self> {
-        let filter = if is_library { syscalls::for_library() } else { syscalls::for_program() }?;
-        Ok(Self { ruleset: files::ruleset(readable, None)?, filter })
+    pub fn for_test(readable: &[PathBuf], writable: Option<&Path>, is_library: bool) -> io::Result<Self> {
+        let filter = if is_library { syscalls::for_library() } else { syscalls::for_program(writable.is_some()) }?;
+        Ok(Self { ruleset: files::ruleset(readable, writable)?, filter })
     }
 
     /// The ruleset's descriptor and the filter's instructions, for the launcher to apply.

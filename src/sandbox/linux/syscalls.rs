@@ -37,14 +37,14 @@ const PROGRAMS: &[c_long] = &[
     SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_rt_sigpending,
 ];
 
-/// What a compiler needs besides those.
-#[rustfmt::skip]
-const TOOLS: &[c_long] = &[
-    SYS_mmap, SYS_madvise, SYS_pwrite64, SYS_ftruncate, SYS_fallocate, SYS_mkdirat, SYS_unlinkat, SYS_renameat2,
-    SYS_linkat, SYS_umask, SYS_copy_file_range, SYS_sendfile,
-];
+/// For a process that has a folder to write to.
+const WRITING: &[c_long] =
+    &[SYS_pwrite64, SYS_ftruncate, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_copy_file_range, SYS_sendfile];
 
-/// Older spellings of calls: for programs, for tools, and for starting a process.
+/// What a compiler needs besides all those.
+const TOOLS: &[c_long] = &[SYS_mmap, SYS_madvise, SYS_fallocate, SYS_linkat, SYS_umask];
+
+/// Older spellings of calls: for programs, for writing, and for starting a process.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const LEGACY: [&[c_long]; 3] = [
@@ -136,7 +136,7 @@ pub fn for_library() -> io::Result<BpfProgram> {
     Ok([vec![load(FIRST_ARGUMENT)], compile(BASIC, &[EVERY_TEST, LOADING_AND_ABORTING].concat())?].concat())
 }
 
-pub fn for_program() -> io::Result<BpfProgram> {
+pub fn for_program(may_write: bool) -> io::Result<BpfProgram> {
     // A shared view of a file that it can only read.
     let file_view: (c_long, &[Test]) = (SYS_mmap, &[(3, MAP_ANONYMOUS as u32, 0)]);
     let mut conditional = [EVERY_TEST, EVERY_PROGRAM, ANY_OPEN, &[file_view]].concat();
@@ -144,12 +144,18 @@ pub fn for_program() -> io::Result<BpfProgram> {
     let (by_kill, by_tgkill) = (to_itself(1), to_itself(2));
     conditional.extend(by_kill.iter().map(|tests| (SYS_kill, tests.as_slice())));
     conditional.extend(by_tgkill.iter().map(|tests| (SYS_tgkill, tests.as_slice())));
-    Ok([ignore_new_limits().into(), compile(&[BASIC, PROGRAMS, LEGACY[0]].concat(), &conditional)?].concat())
+    let mut allowed = [BASIC, PROGRAMS, LEGACY[0]].concat();
+    let mut first = Vec::from(ignore_new_limits());
+    if may_write {
+        allowed.extend([WRITING, LEGACY[1], &[SYS_fsync, SYS_fdatasync, SYS_chdir]].concat());
+        first.extend(answer(SYS_fchmod, 0));
+    }
+    Ok([first, compile(&allowed, &conditional)?].concat())
 }
 
 pub fn for_tool(may_spawn: bool) -> io::Result<BpfProgram> {
     const NEW_NAMESPACES: u32 = (CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWPID | CLONE_PARENT) as u32;
-    let mut allowed = [BASIC, PROGRAMS, TOOLS, LEGACY[0], LEGACY[1]].concat();
+    let mut allowed = [BASIC, PROGRAMS, WRITING, TOOLS, LEGACY[0], LEGACY[1]].concat();
     let mut conditional = [EVERY_PROGRAM, ANY_OPEN, &[THREADS_ONLY, THREAD_NAME]].concat();
     if may_spawn {
         allowed.extend([SYS_wait4, SYS_waitid, SYS_chdir, SYS_recvfrom].iter().chain(LEGACY[2]));

@@ -24,6 +24,11 @@ pub struct Placed<T> {
 }
 
 impl<T> Placed<T> {
+    /// A default, which is written nowhere.
+    pub fn unplaced(value: T) -> Self {
+        Self { value, span: None }
+    }
+
     pub fn span(&self) -> Span {
         self.span.clone()
     }
