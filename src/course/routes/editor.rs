@@ -262,7 +262,7 @@ pub async fn shelved(visit: Visit, Path((slug, name)): Path<(String, String)>) -
         .work(move |visit| {
             visit.problem(&slug)?;
             let (source, language) = visit.db().shelved(visit.login(), &slug, &name)?.ok_or_else(not_found)?;
-            Ok(Json(EarlierText { source, language }))
+            Ok(Json(EarlierText::of_file(source, language)))
         })
         .await
 }
@@ -285,7 +285,7 @@ pub async fn attempt(visit: Visit, Path(id): Path<i64>) -> Reply<EarlierText> {
         .work(move |visit| {
             let (received, _) = visit.own_submission(id)?;
             let language = language_of(&visit.course.workspace, &received.path);
-            Ok(Json(EarlierText { source: visit.db().submission(id)?.files.main.text, language }))
+            Ok(Json(EarlierText::of_file(visit.db().submission(id)?.files.main.text, language)))
         })
         .await
 }
