@@ -1,0 +1,24 @@
+// Leaves a rest in the string on the way back.
+fn extend(pattern: &mut String, beats: usize, hits_left: usize, found: &mut Vec<String>) {
+    if pattern.len() == beats {
+        if hits_left == 0 {
+            found.push(pattern.clone());
+        }
+        return;
+    }
+    if hits_left > 0 && !pattern.ends_with('x') {
+        pattern.push('x');
+        extend(pattern, beats, hits_left - 1, found);
+        pattern.pop();
+    }
+    pattern.push('.');
+    extend(pattern, beats, hits_left, found);
+}
+
+impl DrumPatterns for Solution {
+    fn patterns(beats: usize, hits: usize) -> Vec<String> {
+        let mut found = Vec::new();
+        extend(&mut String::new(), beats, hits, &mut found);
+        found
+    }
+}

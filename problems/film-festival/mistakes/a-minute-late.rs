@@ -1,0 +1,15 @@
+// Misses a film that starts just as the pause ends.
+impl FilmFestival for Solution {
+    fn most_films(films: &[(u32, u32)], pause: u32) -> usize {
+        let mut films = films.to_vec();
+        films.sort_unstable_by_key(|&(_, end)| end);
+        let (mut free_at, mut seen) = (0, 0);
+        for (start, end) in films {
+            if seen == 0 || start > free_at {
+                seen += 1;
+                free_at = end + pause;
+            }
+        }
+        seen
+    }
+}

@@ -1,0 +1,28 @@
+// Lets the next step choose the same stamp again.
+fn choose(stamps: &[u32], owed: u32, chosen: &mut Vec<u32>, found: &mut Vec<Vec<u32>>) {
+    if owed == 0 {
+        found.push(chosen.clone());
+        return;
+    }
+    for (place, &stamp) in stamps.iter().enumerate() {
+        if stamp > owed {
+            break;
+        }
+        if place > 0 && stamps[place - 1] == stamp {
+            continue;
+        }
+        chosen.push(stamp);
+        choose(&stamps[place..], owed - stamp, chosen, found);
+        chosen.pop();
+    }
+}
+
+impl StampDrawer for Solution {
+    fn ways_to_pay(stamps: &[u32], postage: u32) -> Vec<Vec<u32>> {
+        let mut stamps = stamps.to_vec();
+        stamps.sort_unstable();
+        let mut found = Vec::new();
+        choose(&stamps, postage, &mut Vec::new(), &mut found);
+        found
+    }
+}
