@@ -1,57 +1,92 @@
-//! The core problems' references agree with brute force, and their tests accept other right solutions.
+//! The bundled problems are complete, their references agree with brute force, and other right solutions pass.
 
+use std::fs;
 use std::path::Path;
 
-use crate::support::{Verdict, Workspace, assert_verdict, manifest};
+use toml::{Table, Value};
 
-/// Walks every route with each starting health in turn.
-const EVERY_ROUTE: &str = "fn NAME(dungeon: Vec<Vec<i32>>) -> i32 {
-    fn survives(rooms: &[Vec<i32>], row: usize, column: usize, health: i32) -> bool {
-        let Some(room) = rooms.get(row).and_then(|row| row.get(column)) else { return false };
-        let (health, is_last) = (health + room, (row + 1, column + 1) == (rooms.len(), rooms[0].len()));
-        health >= 1 && (is_last || survives(rooms, row + 1, column, health) || survives(rooms, row, column + 1, health))
-    }
-    (1..).find(|health| survives(&dungeon, 0, 0, *health)).unwrap()
-}";
+use crate::support::{Verdict, Workspace, assert_verdict, message};
 
-/// Plays the game with each starting health, and the armor on each enemy.
-const EVERY_PLAY: &str = "fn minimum_health(damage: Vec<i32>, armor: i32) -> i64 {
-    let survives = |mut health: i64, shielded: usize| damage.iter().enumerate().all(|(enemy, hit)| {
-        health -= i64::from(if enemy == shielded { (hit - armor).max(0) } else { *hit });
-        health >= 1
-    });
-    (1..).find(|health| (0..damage.len()).any(|shielded| survives(*health, shielded))).unwrap()
-}";
+/// How many small inputs a brute force answers, unless its file sets a `count`.
+const SMALL_INPUTS: i64 = 200;
 
-fn reference(slug: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("problems/{slug}/reference.rs")))
-        .unwrap()
+fn bundled() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.run(&["init"]).exits(0);
+    fs::remove_dir_all(workspace.root.join("submissions")).unwrap();
+    workspace
 }
 
-/// The brute force supplies the answers, and the real reference is judged against them.
-fn assert_agrees(slug: &str, brute_force: &str, example: (&str, &str), constraints: &str) {
-    let signature = brute_force.split(" {").next().unwrap();
-    let tables = format!("[constraints]\n{constraints}\n[[generate]]\ncount = 600\n");
-    let workspace = Workspace::with_problem(slug, &(manifest(signature, &[example]) + &tables));
-    workspace.reference(slug, brute_force);
-    let result = workspace.judge(reference(slug));
-    assert_verdict(&result, Verdict::Accepted, &[]);
-    assert_eq!(result.passed, 601);
+/// The slug and manifest of each problem that has a signature.
+fn function_problems(workspace: &Workspace) -> Vec<(String, Table)> {
+    let mut problems = Vec::new();
+    for folder in fs::read_dir(workspace.root.join("problems")).unwrap().map(Result::unwrap) {
+        if folder.path().is_dir() {
+            let manifest: Table = fs::read_to_string(folder.path().join("problem.toml")).unwrap().parse().unwrap();
+            if manifest.contains_key("signature") {
+                problems.push((folder.file_name().into_string().unwrap(), manifest));
+            }
+        }
+    }
+    assert!(!problems.is_empty());
+    problems
+}
+
+fn brute_force(slug: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/brute-force/{slug}.rs"));
+    fs::read_to_string(&path).unwrap_or_else(|error| panic!("{slug} needs {}: {error}", path.display()))
+}
+
+/// The lines of a brute force that start with `//>` are a `[[generate]]` block, of inputs that it can cope with.
+fn small_inputs(brute_force: &str) -> Table {
+    let lines: Vec<_> = brute_force.lines().filter_map(|line| line.strip_prefix("//>")).collect();
+    let mut block: Table = lines.join("\n").parse().unwrap();
+    block.entry("count").or_insert(SMALL_INPUTS.into());
+    block
+}
+
+/// Leaves only the examples and `block` as tests, and lifts the limits and rules.
+fn with_only(mut manifest: Table, block: Table) -> Table {
+    for key in ["sweep", "limits", "rules", "groups", "tests", "solutions", "mistakes"] {
+        manifest.remove(key);
+    }
+    for example in manifest["examples"].as_array_mut().unwrap() {
+        example.as_table_mut().unwrap().remove("group");
+    }
+    manifest.insert("generate".into(), vec![block].into());
+    manifest
 }
 
 #[test]
-fn the_dungeon_references_agree_with_walking_every_route() {
-    let example = ("{ dungeon = [[0, -1, 2, -1], [0, 0, 0, -2]] }", "2");
-    let constraints = "dungeon = { len = ['1..=6', '1..=6'], values = '-12..=9' }";
-    for (slug, name) in [("dungeon-game", "min_initial_health"), ("dungeon-health", "calculate_minimum_hp")] {
-        assert_agrees(slug, &EVERY_ROUTE.replace("NAME", name), example, constraints);
+fn every_problem_has_what_a_learner_needs() {
+    for (slug, manifest) in function_problems(&bundled()) {
+        for key in ["summary", "tags", "difficulty", "minutes", "constraints", "hints", "editorial", "mistakes"] {
+            assert!(manifest.contains_key(key), "{slug} has no `{key}`");
+        }
+        assert!(manifest["statement"].as_str().unwrap().contains("O("), "{slug} states no complexity");
+        let mistakes = manifest["mistakes"].as_array().unwrap();
+        let diagnoses = mistakes.iter().filter_map(|mistake| mistake.get("message").and_then(Value::as_str));
+        assert!(diagnoses.count() >= 3, "{slug} diagnoses fewer than three mistakes");
     }
 }
 
+/// Each brute force takes its reference's place, and the reference is judged against it.
 #[test]
-fn the_armor_reference_agrees_with_playing_every_game() {
-    let constraints = "damage = { len = '1..=8', values = '0..=15' }\narmor = { values = '0..=20' }";
-    assert_agrees("beat-the-game", EVERY_PLAY, ("{ damage = [2, 7, 4, 3], armor = 4 }", "13"), constraints);
+fn every_reference_agrees_with_brute_force() {
+    let workspace = bundled();
+    let problems = function_problems(&workspace);
+    for (slug, manifest) in &problems {
+        let brute_force = brute_force(slug);
+        workspace.submit(slug, fs::read(workspace.root.join(format!("problems/{slug}/reference.rs"))).unwrap());
+        workspace.reference(slug, &brute_force);
+        workspace.problem(slug, &with_only(manifest.clone(), small_inputs(&brute_force)).to_string());
+    }
+    let report = workspace.grade(&[]);
+    assert_eq!(report.results.len(), problems.len(), "{:?}", report.unmatched);
+    for result in &report.results {
+        assert_eq!(result.verdict, Verdict::Accepted, "{}: {}", result.path, message(result));
+        assert!(result.passed >= 100, "{} was compared on only {} inputs", result.path, result.passed);
+    }
 }
 
 #[test]
@@ -68,8 +103,7 @@ fn other_right_ways_to_use_the_armor_are_accepted() {
         let chosen = damage.iter().find(|hit| **hit >= armor).or(damage.iter().max()).unwrap();
         damage.iter().map(|hit| *hit as i64).sum::<i64>() - armor.min(*chosen) as i64 + 1
     }";
-    let workspace = Workspace::new();
-    workspace.run(&["init"]).exits(0);
+    let workspace = bundled();
     for code in [simulation, first_large_hit] {
         assert_verdict(&workspace.judge(code), Verdict::Accepted, &[]);
     }
