@@ -1,0 +1,17 @@
+// Searches up to the slowest mould's time, where the count does not fit.
+impl CandleMoulds for Solution {
+    fn time_needed(moulds: &[u32], candles: u64) -> u64 {
+        let made_by = |time: u64| moulds.iter().map(|&mould| time / u64::from(mould)).sum::<u64>();
+        let slowest = u64::from(*moulds.iter().max().unwrap());
+        let (mut low, mut high) = (1, slowest * candles);
+        while low < high {
+            let middle = (low + high) / 2;
+            if made_by(middle) >= candles {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        low
+    }
+}

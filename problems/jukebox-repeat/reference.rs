@@ -1,0 +1,15 @@
+use std::collections::HashMap;
+
+impl JukeboxRepeat for Solution {
+    fn closest_repeat(songs: &[u32]) -> Option<usize> {
+        let mut last_played = HashMap::new();
+        let mut closest = None;
+        for (at, &song) in songs.iter().enumerate() {
+            if let Some(before) = last_played.insert(song, at) {
+                let distance = at - before;
+                closest = Some(distance.min(closest.unwrap_or(distance)));
+            }
+        }
+        closest
+    }
+}

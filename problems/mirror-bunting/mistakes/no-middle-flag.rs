@@ -1,0 +1,15 @@
+// Wants an even count of every colour.
+impl MirrorBunting for Solution {
+    fn count_mirrors(flags: &str) -> u64 {
+        const COLOURS: usize = 12;
+        let mut prefixes = vec![0u64; 1 << COLOURS];
+        let mut mask = 0;
+        let mut mirrors = 0;
+        for flag in flags.bytes() {
+            prefixes[mask] += 1;
+            mask ^= 1 << (flag - b'a');
+            mirrors += prefixes[mask];
+        }
+        mirrors
+    }
+}
