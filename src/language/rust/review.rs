@@ -12,7 +12,7 @@ use crate::model::code_rules::Style;
 
 /// A signature and its starter decide these, and nothing but the grader calls a solution.
 #[rustfmt::skip]
-const DUE_TO_THE_SIGNATURE: &[&str] = &[
+pub const DUE_TO_THE_SIGNATURE: &[&str] = &[
     "dead_code", "clippy::ptr_arg", "clippy::type_complexity", "clippy::too_many_arguments", "clippy::needless_lifetimes",
     "clippy::borrowed_box", "clippy::vec_box", "clippy::boxed_local", "clippy::result_unit_err",
     "clippy::new_without_default", "clippy::should_implement_trait", "clippy::len_without_is_empty",

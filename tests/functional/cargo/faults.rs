@@ -15,6 +15,7 @@ fn a_faulty_problem_gives_no_grade_and_says_why() {
             "on `hidden::yesterday`, the reference fails",
         ),
         ("project/Cargo.toml", "[package]", "Cargo cannot prepare problems/clock/project/Cargo.toml"),
+        ("hidden/tests/more.rs", "#[test] fn typo() { clock::huors(0); }", "at tests/more.rs:1"),
         ("hidden/Cargo.toml", "", "hidden/Cargo.toml cannot replace the project's"),
         ("problem.toml", &empty_group, "the group `alarms` has no tests"),
         ("problem.toml", &format!("{HEAD}editable = ['src/***']"), "`src/***` is not a pattern"),

@@ -155,9 +155,35 @@ fn an_assignment_grades_some_modules_of_a_terms_crate() {
     let report = workspace.grade(&[]);
     assert_verdict(of(&report, "right"), Accepted, &[]);
     assert_eq!(of(&report, "right").total, 1);
-    assert_verdict(of(&report, "starter"), CompileError, &["`Answer`", "at src/main.rs:1"]);
+    assert_verdict(of(&report, "starter"), RuntimeError, &["unfinished code"]);
+    assert_has(&of(&report, "starter").notes[0], &["left out", "`Answer`", "at src/main.rs:1"]);
 
     workspace.write("submissions/elsewhere/clock/src/week2.rs", week("1"));
     let refusal = workspace.run(&["test", "submissions/elsewhere/clock"]).exits(2).stderr;
     assert_has(&refusal, &["it has none of the files that clock takes; add src/week1.rs"]);
+}
+
+#[test]
+fn tests_may_count_allocations_and_import_what_the_student_does() {
+    let counting = "use std::alloc::{GlobalAlloc, Layout, System};
+        use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+        static BYTES: AtomicUsize = AtomicUsize::new(0);
+        struct Counting;
+        unsafe impl GlobalAlloc for Counting {
+            unsafe fn alloc(&self, layout: Layout) -> *mut u8 { BYTES.fetch_add(layout.size(), SeqCst); unsafe { System.alloc(layout) } }
+            unsafe fn dealloc(&self, at: *mut u8, layout: Layout) { unsafe { System.dealloc(at, layout) } }
+        }
+        #[global_allocator] static ALLOCATOR: Counting = Counting;
+        #[test] fn is_frugal() { clock::count(); assert!(BYTES.load(SeqCst) < 1 << 20); }";
+    let starter = "#[cfg(test)] use std::collections::HashSet;\n#[test] fn counts() { assert_eq!(count(), HashSet::from([1]).len()); }";
+    let right = "use std::collections::HashSet; pub fn count() -> usize { HashSet::from([0]).len() }";
+    let files = [
+        ("project/src/lib.rs", starter),
+        ("project/tests/memory.rs", counting),
+        ("reference.rs", "pub fn count() -> usize { 1 }"),
+    ];
+    let wasteful = "pub fn count() -> usize { \"x\".repeat(1 << 21).len() >> 21 }";
+    let report = grade_each(&with_files("", &files), &[("right", right), ("wasteful", wasteful)]);
+    assert_verdict(of(&report, "right"), Accepted, &[]);
+    assert_eq!(failures(of(&report, "wasteful")), [("memory::is_frugal", WrongAnswer)]);
 }

@@ -40,6 +40,8 @@ pub struct CrateTest {
 pub struct BuiltCrate {
     pub(super) programs: Vec<TestProgram>,
     pub(super) refusals: Vec<Refusal>,
+    /// Why the crate does not compile with the hidden files, so that no hidden test was built.
+    pub(super) hidden_error: Option<String>,
 }
 
 #[derive(Debug)]
@@ -79,7 +81,7 @@ pub enum Place<'a> {
 }
 
 impl Refusal {
-    pub fn new(example: &Doctest, crate_name: &str, stage: Stage, made: &Made) -> Self {
+    pub fn new(example: &Doctest, prefix: &str, stage: Stage, made: &Made) -> Self {
         let errors: Vec<(String, String)> = match &made.file {
             Ok(_) => Vec::new(),
             Err(Failure::Whole(cause)) => vec![(MISSING_NAMES[0].into(), cause.clone())],
@@ -88,7 +90,7 @@ impl Refusal {
             }
         };
         let test = CrateTest {
-            name: format!("{crate_name}::{}", example.name),
+            name: format!("{prefix}{}", example.name),
             path: example.name.clone(),
             hidden: stage == Stage::Hidden,
             code: format!("// This must not compile.\n{}", example.code),
@@ -103,6 +105,9 @@ impl Refusal {
 impl BuiltCrate {
     /// Of the reference's build: every test that counts, open ones first. An error says which do not compile.
     pub fn tests(&self, project: &Project) -> Result<Vec<CrateTest>, String> {
+        if let Some(error) = &self.hidden_error {
+            return Err(error.trim_end().into());
+        }
         let mut tests: Vec<CrateTest> = Vec::new();
         for program in &self.programs {
             let counts = |test: &String| !project.skips(&format!("{}{test}", program.prefix)) && !project.skips(test);
@@ -125,11 +130,15 @@ impl BuiltCrate {
         Ok(tests)
     }
 
+    fn unbuilt(&self) -> Fate<'_> {
+        Fate::DoesNotCompile(self.hidden_error.clone().unwrap_or_default())
+    }
+
     pub fn fate(&self, test: &CrateTest) -> Fate<'_> {
         if let Some(expected) = &test.errors {
             let refusal =
                 self.refusals.iter().find(|own| (&own.test.path, own.test.hidden) == (&test.path, test.hidden));
-            let Some(Refusal { errors, .. }) = refusal else { return Fate::DoesNotCompile(String::new()) };
+            let Some(Refusal { errors, .. }) = refusal else { return self.unbuilt() };
             return match errors
                 .iter()
                 .find(|(code, _)| MISSING_NAMES.contains(&code.as_str()) && !expected.contains(code))
@@ -140,7 +149,7 @@ impl BuiltCrate {
             };
         }
         let own = self.programs.iter().find(|own| own.root == test.root && (own.stage == Stage::Hidden) == test.hidden);
-        let Some(own) = own else { return Fate::DoesNotCompile(String::new()) };
+        let Some(own) = own else { return self.unbuilt() };
         match &own.program {
             Some(program) if own.listed.contains(&test.path) && own.marked_module(&test.path) == test.marked_module => {
                 Fate::Runs(own, program)

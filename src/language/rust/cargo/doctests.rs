@@ -111,7 +111,7 @@ fn revealed(line: &str) -> &str {
 }
 
 /// One crate with a `#[test]` for each example, which builds in a fraction of the time that one crate each would.
-pub fn as_crate(tests: &[&Doctest], library: &str, layout: &Layout) -> Laid {
+pub fn as_crate(tests: &[Doctest], library: &str, layout: &Layout) -> Laid {
     let mut laid = Laid::default();
     let at = |test: &Doctest, index: usize| Origin {
         author: Author::Instructor,

@@ -76,8 +76,18 @@ impl Target {
         format!("lib{}{}.{}", self.name, self.suffix, if self.is_macro { "so" } else { "rlib" })
     }
 
+    /// It is a library or a program, or their own tests, and no file under `tests/`.
+    pub fn is_in_source(&self) -> bool {
+        !self.root.split('/').any(|part| ["tests", "benches"].contains(&part))
+    }
+
+    /// The flag that builds it as a library. A program then needs no `main`.
+    pub fn as_library(&self) -> &'static str {
+        if self.is_macro { "--crate-type=proc-macro" } else { "--crate-type=rlib" }
+    }
+
     /// Whether an entry of `externs` is this library.
-    pub fn makes(&self, file: &Path) -> bool {
+    fn makes(&self, file: &Path) -> bool {
         self.role == Role::Library && file.file_stem() == Path::new(&self.library_file()).file_stem()
     }
 
@@ -144,7 +154,11 @@ impl Recipe {
         Ok(recipe)
     }
 
-    pub fn is_own(&self, file: &Path) -> bool {
+    pub fn libraries(&self) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(|target| target.role == Role::Library)
+    }
+
+    fn is_own(&self, file: &Path) -> bool {
         self.targets.iter().any(|target| target.makes(file))
     }
 

@@ -14,6 +14,8 @@ use crate::language::rust::tokens::{Kind, Token, blanked, inside, lex, siblings}
 
 /// A student's item with the name of the instructor's would take its place.
 const DEFINED_TWICE: &str = "E0428";
+/// The student has come to need, outside tests, what the tests import.
+const IMPORTED_TWICE: &str = "E0252";
 
 /// What one error cost.
 #[derive(Debug, Clone)]
@@ -45,6 +47,10 @@ pub fn cut(tree: &mut Tree, errors: &[Message], public_names: &BTreeSet<String>)
         let mut cutter =
             Cutter { file, tokens: &tokens, all: &all, public_names, spans: Vec::new(), tests: Vec::new() };
         let kind = cutter.remove(broken, byte)?;
+        if error.has_code(IMPORTED_TWICE) {
+            cutter.spans.truncate(1);
+            cutter.tests.clear();
+        }
         losses.push(Loss { error: describe(error, tree), tests: cutter.tests, kind });
         cuts.push((name.to_owned(), cutter.spans));
     }

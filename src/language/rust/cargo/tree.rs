@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::laid::{Author, Laid};
-use super::outline::{module_file, test_code};
+use super::outline::{members, module_file, test_code};
 use crate::language::rust::finding::edited;
 use crate::language::rust::tokens::{Kind, Token, blanked, lex};
 use crate::model::interface::Source;
@@ -24,6 +24,7 @@ pub enum Stage {
 
 pub struct Layout<'a> {
     project: &'a Project,
+    pub stage: Stage,
     own: BTreeMap<&'a str, Arc<Source>>,
     /// The instructor's files at this stage.
     pub given: BTreeMap<&'a str, Arc<Source>>,
@@ -42,6 +43,7 @@ impl<'a> Layout<'a> {
         own.values().for_each(|file| _ = digest.update(file.text.as_bytes()));
         Self {
             project,
+            stage,
             own: own.iter().map(shared).collect(),
             given: project.open.iter().chain(hidden).map(renamed).collect(),
             mark: format!("gauntlet_{}", &digest.finalize().to_hex()[..24]),
@@ -82,7 +84,7 @@ impl<'a> Layout<'a> {
     fn graft(&self, name: &str, donor: &Arc<Source>, host: &Arc<Source>, author: Author) -> Laid {
         let text = without_tests(name, host);
         let (tokens, donated) = (tokens(name, &text), tokens(name, &donor.text));
-        let modules = super::outline::members(&tokens, &|_| true);
+        let modules = members(&tokens, &|_| true);
         let end_of = |path: &str| match path {
             "" => Some(text.len()),
             _ => modules.iter().find(|member| member.path == path).map(|member| member.scope.end),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::recipe::{Recipe, Role, Target};
+use super::recipe::{Recipe, Target};
 use super::salvage::{self, Loss};
 use super::tree::Tree;
 use crate::disk::cache::Cache;
@@ -47,8 +47,10 @@ pub struct Workshop<'a> {
 pub enum Product {
     Library,
     Tests,
-    /// Only whether it compiles.
+    /// Only whether a program compiles.
     Check,
+    /// The errors of an example that must not compile.
+    Refusal,
 }
 
 /// What came of one target.
@@ -119,7 +121,7 @@ impl<'a> Workshop<'a> {
             if errors.is_empty() {
                 break Err(Failure::Whole(self.unlocated(&run, target)?));
             }
-            let may_cut = product != Product::Check && round < MAX_ROUNDS;
+            let may_cut = product != Product::Refusal && round < MAX_ROUNDS;
             match may_cut.then(|| salvage::cut(&mut tree, &errors, &self.project.public_names)).flatten() {
                 Some(more) => losses.extend(more),
                 None => break Err(Failure::Errors(errors)),
@@ -138,6 +140,12 @@ impl<'a> Workshop<'a> {
         let folders = libraries.0.iter().map(|(_, folder)| joined("-Ldependency=".into(), &folder.path().join(OUTPUT)));
         let named = [format!("--crate-name={}", target.name)].into_iter().chain(target.flags.iter().cloned());
         named.map(OsString::from).chain(externs).chain(folders).collect()
+    }
+
+    /// What those flags name, and the toolchain.
+    pub(super) fn readable(&self, libraries: &Libraries) -> Vec<PathBuf> {
+        let folders = libraries.0.iter().map(|(_, folder)| folder.path().to_owned());
+        self.runtime.iter().cloned().chain(folders).collect()
     }
 
     /// The crate's files lie beside the folder of `output`.
@@ -161,11 +169,9 @@ impl<'a> Workshop<'a> {
             "-Ccodegen-units=1",
         ]);
         match product {
-            Product::Library => {
-                rustc.arg(if target.is_macro { "--crate-type=proc-macro" } else { "--crate-type=rlib" })
-            }
-            Product::Check if target.role == Role::Tests => rustc.args(["--test", "--emit=metadata"]),
-            Product::Check => rustc.arg("--emit=metadata"),
+            Product::Library => rustc.arg(target.as_library()),
+            Product::Check => rustc.args([target.as_library(), "--emit=metadata"]),
+            Product::Refusal => rustc.args(["--test", "--emit=metadata"]),
             Product::Tests => {
                 let standard = format!("-Wl,-rpath,{}", self.toolchain.library_folder.display());
                 let linked = ["-Wl,--no-as-needed", &self.witness.to_string_lossy(), &standard]
@@ -174,8 +180,7 @@ impl<'a> Workshop<'a> {
             }
         };
         rustc.arg("-o").arg(output).arg(&target.root);
-        let built = libraries.0.iter().map(|(_, folder)| folder.path().to_owned());
-        let readable: Vec<_> = self.runtime.iter().cloned().chain(FOR_BUILDS.map(PathBuf::from)).chain(built).collect();
+        let readable = [self.readable(libraries), FOR_BUILDS.map(PathBuf::from).into()].concat();
         let access = Access { isolation: self.host.isolation, readable: &readable, writable: folder, may_spawn: true };
         Ok(sandbox::run_tool(rustc, None, &access, tools::build_budget(limits), self.cancel)?)
     }
