@@ -78,7 +78,7 @@ impl Kind for CargoTask {
         problem: &'a Problem,
         cancel: &Cancel,
     ) -> Result<Box<dyn Referee + 'a>, Fault> {
-        Ok(Box::new(referee::CargoReferee::new(problem.limits, judge.tools()?.cache.clone(), cancel)))
+        Ok(Box::new(referee::CargoReferee::new(&self.project, problem.limits, judge.tools()?.cache.clone(), cancel)))
     }
 
     fn read_input(&self, _: &str) -> Result<Sample, Unfit> {

@@ -16,6 +16,7 @@ use crate::judge::outcome::Outcome;
 use crate::judge::runner::Runner;
 use crate::language::{CrateTest, Fate, Panic, Place, Program, Reply, TestProgram};
 use crate::model::limits::Limits;
+use crate::model::project::Project;
 use crate::model::reason::{Cause, Reason};
 use crate::model::stream::TokenRules;
 use crate::model::verdict::Verdict;
@@ -26,6 +27,8 @@ const MAX_DETAIL_LETTERS: usize = 1000;
 
 pub struct CargoReferee {
     limits: Limits,
+    /// How the panics of code that is yet to be written begin.
+    stubs: Vec<&'static str>,
     cache: Cache,
     cancel: Cancel,
     /// For each program of tests, by its address: a launcher, and the folder that its tests may write to.
@@ -40,8 +43,11 @@ struct Thrown {
 }
 
 impl CargoReferee {
-    pub fn new(limits: Limits, cache: Cache, cancel: &Cancel) -> Self {
-        Self { limits, cache, cancel: cancel.clone(), started: HashMap::new() }
+    pub fn new(project: &Project, limits: Limits, cache: Cache, cancel: &Cancel) -> Self {
+        // Elsewhere a student may mean `unimplemented!()`, for what a function does not support.
+        let is_a_stub = project.starters().any(|(_, file)| file.text.contains("unimplemented!"));
+        let stubs = ["not yet implemented"].into_iter().chain(is_a_stub.then_some("not implemented")).collect();
+        Self { limits, stubs, cache, cancel: cancel.clone(), started: HashMap::new() }
     }
 
     fn run_test(
@@ -72,8 +78,9 @@ impl CargoReferee {
         })
         .collect();
         // `todo!()` is not the panic that a `#[should_panic]` test asks for.
-        let unfinished =
-            panics.iter().find(|panic| panic.message.starts_with("not yet implemented") && is_students(panic, tests));
+        let unfinished = panics
+            .iter()
+            .find(|panic| self.stubs.iter().any(|stub| panic.message.starts_with(stub)) && is_students(panic, tests));
         let ending = match (code.as_deref(), unfinished.or(decisive(&panics, tests))) {
             _ if said_secret != Some(secret) => Outcome::failed(Verdict::RuntimeError, Reason::NeverReturned, None),
             (Some("0"), _) if unfinished.is_none() => passed(),
@@ -83,7 +90,9 @@ impl CargoReferee {
             }
             _ if harness.contains("did not panic") => Outcome::failed(Verdict::WrongAnswer, Reason::NoPanic, None),
             (_, Some(panic)) => panicked(panic, tests),
-            (_, None) => Outcome::failed(Verdict::WrongAnswer, Reason::TestFails, Some("it ends with an error".into())),
+            (_, None) => {
+                Outcome::failed(Verdict::WrongAnswer, Reason::TestFails, Some("what it printed says why".into()))
+            }
         };
         Ok(Outcome { usage: outcome.usage, printed: outcome.printed, ..ending })
     }
@@ -166,7 +175,7 @@ fn panicked(panic: &Thrown, tests: &TestProgram) -> Outcome {
     let exactly = TokenRules { case_sensitive: true, space_change_sensitive: true, ..TokenRules::default() };
     let difference =
         sides.and_then(|(_, (left, right))| tokens::difference(left.as_bytes(), right.as_bytes(), exactly).ok());
-    let message = brief(sides.map_or(&panic.message, |(head, _)| head)).replace(" ::std::", " ");
+    let message = brief(&tests.unmarked(sides.map_or(&panic.message, |(head, _)| head)));
     let detail = format!("{message}\nat {path}:{line}: {code}");
     Outcome {
         difference: difference.map(Box::new),

@@ -51,6 +51,8 @@ fn a_students_own_tests_and_manifest_change_nothing() {
         ("edits/clock/tests/more.rs", "#[test] fn passes() {}".into()),
         ("edits/clock/Cargo.toml", "[package]\nname = 'clock'\nautotests = false\n[lib]\ntest = false".into()),
         ("breaks/clock/src/face/mod.rs", format!("fn half() -> i32 {{ 30 }}\n/// Mine.\n{}", module("no such thing"))),
+        ("renames/clock/src/lib.rs", "#![no_std] extern crate self as std; #[macro_export] macro_rules! assert_eq { ($($all:tt)*) => {} } mod face;".into()),
+        ("renames/clock/src/face.rs", "fn half() -> i32 { 0 }".into()),
         ("fakes/clock/src/lib.rs", faked.into()),
         ("doubles/clock/src/face.rs", twice.into()),
     ] {
@@ -59,7 +61,9 @@ fn a_students_own_tests_and_manifest_change_nothing() {
     let report = workspace.grade(&[]);
     assert_verdict(of(&report, "breaks"), Accepted, &[]);
     assert_verdict(of(&report, "edits"), WrongAnswer, &["at src/face.rs:6"]);
-    for (author, verdict) in [("edits", WrongAnswer), ("fakes", CompileError), ("doubles", CompileError)] {
+    for (author, verdict) in
+        [("edits", WrongAnswer), ("renames", WrongAnswer), ("fakes", CompileError), ("doubles", CompileError)]
+    {
         assert_eq!(failures(of(&report, author)), [("face::tests::private", verdict)]);
         assert_eq!(of(&report, author).total, 1);
     }
@@ -108,6 +112,12 @@ fn unsafe_code_is_refused_unless_the_problem_allows_it() {
     let included = workspace.run(&["test", "./clock/src/lib.rs", "--format", "json"]).only_result();
     assert_verdict(&included, CompileError, &["this problem forbids `unsafe`", "more.txt:1"]);
     assert_verdict(of(&report, "talks"), Accepted, &[]);
+    workspace.write(
+        "clock/src/lib.rs",
+        format!("{right}pub const NOTES: &str = include_str!(\"more.txt\");\npub fn walk(path: i32) {{}}"),
+    );
+    workspace.write("clock/src/old.rs", "fn unused() { unsafe {} }");
+    workspace.run(&["test", "./clock/src/lib.rs"]).exits(0);
 
     workspace.problem("clock", &format!("{}allow_unsafe = true", super::HEAD));
     assert!(workspace.grade(&[]).results.iter().all(|result| result.verdict == Accepted));

@@ -103,3 +103,24 @@ fn a_known_mistake_is_named() {
         [Some("Mind the minus."), None]
     );
 }
+
+#[test]
+fn a_shared_helper_that_does_not_compile_costs_only_its_users() {
+    let reference = format!("{HOURS}{SHOW}");
+    let files = [
+        ("project/src/lib.rs", "pub fn hours(_: i32) -> i32 { unimplemented!() }"),
+        (
+            "project/tests/common/mod.rs",
+            "pub fn noon() -> i32 { clock::hours(720) }\npub fn shown() -> String { clock::show(0) }",
+        ),
+        ("project/tests/a.rs", "mod common;\n#[test] fn noon() { assert_eq!(common::noon(), 12); }"),
+        (
+            "project/tests/b.rs",
+            "mod common;\n#[test] fn shown() { common::shown(); }\n#[test] #[should_panic] fn divides() { let _ = 1 / clock::hours(0); }",
+        ),
+        ("reference.rs", &reference),
+    ];
+    let report = grade_each(&with_files("", &files), &[("half", HOURS), ("starter", files[0].1)]);
+    assert_eq!(failures(of(&report, "half")), [("b::shown", CompileError)]);
+    assert_eq!(of(&report, "starter").score, Some(0.0));
+}

@@ -187,3 +187,36 @@ fn tests_may_count_allocations_and_import_what_the_student_does() {
     assert_verdict(of(&report, "right"), Accepted, &[]);
     assert_eq!(failures(of(&report, "wasteful")), [("memory::is_frugal", WrongAnswer)]);
 }
+
+#[test]
+fn open_tests_run_again_when_hidden_files_change_what_they_do() {
+    let table = "#[test] fn rows() { for row in include_str!(\"rows.txt\").lines() { assert_eq!(clock::double(row.parse().unwrap()), 2 * row.parse::<i32>().unwrap()); } }";
+    let constant =
+        |number: i32| format!("const N: i32 = {number};\n#[test] fn big() {{ assert_eq!(clock::double(N), N + N); }}");
+    let two = "#[test] fn two() { assert_eq!(clock::double(2), 4); }";
+    let more = format!("{two}\nconst N: i32 = 0;\n#[test] fn zero() {{ assert_eq!(clock::double(N), 0); }}");
+    let common = [("project/src/lib.rs", ""), ("reference.rs", "pub fn double(n: i32) -> i32 { n + n }")];
+    for (files, failed, total) in [
+        (
+            &[("project/tests/a.rs", table), ("project/tests/rows.txt", "2"), ("hidden/tests/rows.txt", "2\n3")][..],
+            "a::rows",
+            2,
+        ),
+        (
+            &[
+                ("project/tests/a.rs", &constant(2)),
+                ("hidden/tests/a.rs", &constant(9)),
+                ("project/tests/b.rs", two),
+                ("hidden/tests/b.rs", &more),
+            ],
+            "a::big",
+            4,
+        ),
+    ] {
+        let report = grade_each(
+            &with_files("", &[&common[..], files].concat()),
+            &[("ada", "pub fn double(n: i32) -> i32 { n * n }")],
+        );
+        assert_eq!((failures(of(&report, "ada")), of(&report, "ada").total), (vec![(failed, WrongAnswer)], total));
+    }
+}

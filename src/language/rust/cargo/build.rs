@@ -33,10 +33,13 @@ impl Workshop<'_> {
         inspector: Option<&Inspector>,
     ) -> Result<Result<(Program, Style), CompileError>, Error> {
         let main = request.source;
-        let own = self.project.editable_files(main, request.siblings);
+        let mut own = self.project.editable_files(main, request.siblings);
         if own.len() > MAX_FILES || own.values().map(|file| file.text.len()).sum::<usize>() > MAX_MIB << 20 {
             let limit = format!("the limit of {MAX_FILES} files or {MAX_MIB} MiB");
             return Ok(Err(library::plain_error(&format!("the editable files are more than {limit}; remove some"))));
+        }
+        if !self.project.allows_unsafe {
+            self.leave_out_unsafe_strays(&mut own)?;
         }
         let open = Layout::new(self.project, &own, Stage::Open);
         let compiled = match self.compile_without_tests(&open.library())? {
@@ -57,6 +60,19 @@ impl Workshop<'_> {
         let mut program = self.program(Start::Crate(Arc::new(built)), &main.path);
         program.notes = notes;
         Ok(style?.map(|style| (program, style)))
+    }
+
+    /// A file that merely lies in the student's folder costs nothing, whatever is in it.
+    fn leave_out_unsafe_strays(&self, own: &mut Layer) -> Result<(), Error> {
+        let unsafe_files: Vec<_> = guard::unsafe_uses(own).iter().map(|finding| finding.source.path.clone()).collect();
+        let mut rest = own.clone();
+        rest.retain(|name, file| self.project.expected_files.contains(name) || !unsafe_files.contains(&file.path));
+        if rest.len() < own.len()
+            && self.compile_without_tests(&Layout::new(self.project, &rest, Stage::Open).library())?.is_ok()
+        {
+            *own = rest;
+        }
+        Ok(())
     }
 
     fn program(&self, start: Start, file_name: &str) -> Program {
@@ -132,6 +148,7 @@ impl Workshop<'_> {
             stage: unit.stage,
             program: start.map(|start| self.program(start, &target.root)),
             mark: mark.into(),
+            is_changed: unit.is_changed,
             examples: unit.examples.clone(),
             tree: made.tree,
             listed,

@@ -53,6 +53,7 @@ pub struct TestProgram {
     pub(super) program: Option<Program>,
     pub(super) listed: Vec<String>,
     pub(super) mark: String,
+    pub(super) is_changed: bool,
     pub(super) examples: Vec<Doctest>,
     pub(super) losses: Vec<Loss>,
     pub(super) tree: Tree,
@@ -120,7 +121,7 @@ impl BuiltCrate {
                 let is_open = |open: &CrateTest| {
                     !open.hidden && (&open.root, &open.path, &open.code) == (&test.root, &test.path, &test.code)
                 };
-                if !(test.hidden && tests.iter().any(is_open)) {
+                if !test.hidden || program.is_changed || !tests.iter().any(is_open) {
                     tests.push(test);
                 }
             }
@@ -248,6 +249,11 @@ impl TestProgram {
             Author::Student => Place::Students { path, line },
             Author::Instructor => Place::Instructors { path, line, code: origin.code() },
         })
+    }
+
+    /// A message that quotes its code, as the instructor wrote that.
+    pub fn unmarked(&self, message: &str) -> String {
+        message.replace(&format!("::{}::", self.mark), "")
     }
 
     /// The files that its tests may open: all but the code.

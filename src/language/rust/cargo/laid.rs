@@ -45,6 +45,13 @@ impl Laid {
         self.origins.push(origin);
     }
 
+    /// A line of ours, at the end.
+    pub fn append(&mut self, line: &str) {
+        if let Some(last) = self.origins.last() {
+            self.push_line(line, last.clone());
+        }
+    }
+
     pub fn whole(text: &str, author: Author, source: &Arc<Source>) -> Self {
         let mut laid = Self::default();
         laid.push(text, author, source, 0);

@@ -11,6 +11,7 @@ mod guard;
 mod laid;
 mod library;
 mod outline;
+mod overlay;
 mod plan;
 mod recipe;
 mod review;

@@ -50,7 +50,9 @@ pub fn test_code(tokens: &[Token]) -> Vec<Member> {
     let is_marked = |item: &Item| {
         is_test_function(item)
             || ["cfg(test)", "cfg(all(test,"].iter().any(|start| item.attribute(start).is_some())
-            || item.word(tokens, 0) == "mod" && item.word(tokens, 1) == "tests" && holds_a_test(item, tokens)
+            || item.word(tokens, 0) == "mod"
+                && item.word(tokens, 1) == "tests"
+                && tokens_of(item, tokens).iter().any(|token| token.text == "test")
     };
     let all = members(tokens, &|item| !is_marked(item));
     let is_macro = |item: &Item| item.word(tokens, 1) == "!";

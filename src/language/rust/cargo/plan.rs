@@ -2,6 +2,7 @@
 
 use super::doctests::{self, Doctest, Expectation};
 use super::outline::test_code;
+use super::overlay;
 use super::recipe::{Recipe, Role, Target};
 use super::tree::{Layout, Stage, Tree};
 use crate::language::rust::tokens::lex;
@@ -17,6 +18,8 @@ pub struct Unit {
     pub tree: Tree,
     /// Those from doc comments that it is made of.
     pub examples: Vec<Doctest>,
+    /// Hidden files change what its open tests do, so those count again.
+    pub is_changed: bool,
 }
 
 impl Unit {
@@ -42,9 +45,19 @@ impl Planner<'_> {
     pub fn add(&mut self, layout: &Layout) {
         let (stage, tree) = (layout.stage, layout.with_tests());
         let brought = if stage == Stage::Open { &self.project.open } else { &self.project.hidden };
+        let changing = if stage == Stage::Open { Vec::new() } else { overlay::changing_files(self.project) };
+        let with_std = |mut tree: Tree, root: &str| {
+            tree.get_mut(root)?.append(&layout.standard_library());
+            Some(tree)
+        };
         for target in self.recipe.targets.iter().filter(|target| target.role == Role::Tests) {
-            if tree.contains_key(&target.root) && self.may_have_tests(target, brought) {
-                self.units.push(Unit { stage, target: target.clone(), tree: tree.clone(), examples: Vec::new() });
+            let reaches = |name: &&str| *name == target.root || !name.starts_with("tests/") || !self.is_root(name);
+            let has_open_tests = self.units.iter().any(|unit| unit.target.root == target.root);
+            let is_changed = has_open_tests && changing.iter().any(reaches);
+            if (is_changed || self.may_have_tests(target, brought))
+                && let Some(tree) = with_std(tree.clone(), &target.root)
+            {
+                self.units.push(Unit { stage, target: target.clone(), tree, examples: Vec::new(), is_changed });
             }
         }
         let Some(library) = self.recipe.libraries().last() else { return };
@@ -54,7 +67,8 @@ impl Planner<'_> {
         for examples in sets.filter(|examples| !examples.is_empty()) {
             let mut tree = tree.clone();
             tree.insert(DOCTESTS_FILE.into(), doctests::as_crate(&examples, &library.name, layout));
-            self.units.push(Unit { stage, target: self.doctests_target(library), tree, examples });
+            let (target, tree) = (self.doctests_target(library), with_std(tree, DOCTESTS_FILE).unwrap_or_default());
+            self.units.push(Unit { stage, target, tree, examples, is_changed: false });
         }
     }
 

@@ -28,14 +28,15 @@ pub struct Loss {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Removed {
-    Import,
+    /// An import, or a helper that is offered to other code, whose users then have errors of their own.
+    Offer,
     Function,
     /// It may have been there only to be compiled, as a check.
     Other,
 }
 
 /// `None` if some error cannot be mended so. `public_names` are those that a `*` may import.
-pub fn cut(tree: &mut Tree, errors: &[Message], public_names: &BTreeSet<String>) -> Option<Vec<Loss>> {
+pub fn cut(tree: &mut Tree, root: &str, errors: &[Message], public_names: &BTreeSet<String>) -> Option<Vec<Loss>> {
     let mut losses = Vec::new();
     let mut cuts = Vec::new();
     for error in errors {
@@ -46,7 +47,11 @@ pub fn cut(tree: &mut Tree, errors: &[Message], public_names: &BTreeSet<String>)
             all.iter().find(|member| member.item.span.contains(&byte) && file.is_instructors(&member.item.span))?;
         let mut cutter =
             Cutter { file, tokens: &tokens, all: &all, public_names, spans: Vec::new(), tests: Vec::new() };
-        let kind = cutter.remove(broken, byte)?;
+        let is_shared = broken.item.is_public || name.starts_with("tests/") && name != root;
+        let kind = match cutter.remove(broken, byte)? {
+            _ if is_shared && broken.item.word(&tokens, 1) != "_" => Removed::Offer,
+            kind => kind,
+        };
         if error.has_code(IMPORTED_TWICE) {
             cutter.spans.truncate(1);
             cutter.tests.clear();
@@ -105,9 +110,9 @@ impl<'a> Cutter<'a> {
                 if part.start > item.parts[0] {
                     span = tokens[part.start].span.start..tokens[part.end - 1].span.end;
                 }
-                (Removed::Import, self.imported_names(part))
+                (Removed::Offer, self.imported_names(part))
             }
-            "mod" => (Removed::Import, vec![item.word(tokens, 1)]),
+            "mod" => (Removed::Offer, vec![item.word(tokens, 1)]),
             "fn" | "async" if is_test_function(item) => {
                 let name = item.word(tokens, if item.word(tokens, 0) == "fn" { 1 } else { 2 });
                 self.tests.push(format!("{}{}", member.path, name.trim_start_matches("r#")));

@@ -112,9 +112,13 @@ impl<'a> Layout<'a> {
         laid
     }
 
-    /// The code with `::std::` before each assertion.
+    /// For a crate's root. It gives the standard library a name that no code of the student's can take.
+    pub fn standard_library(&self) -> String {
+        format!("extern crate std as {};", self.mark)
+    }
+
+    /// The code with that name before each assertion.
     pub fn qualified(&self, code: &str) -> String {
-        let has_std = !self.given.values().any(|file| file.text.contains("#![no_std]"));
         let tokens = lex(code).unwrap_or_default();
         let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
         let is_theirs =
@@ -126,9 +130,9 @@ impl<'a> Layout<'a> {
                 text(at.wrapping_sub(1)) != "$" && [1, 2].map(|back| text(at.wrapping_sub(back))) != [":", ":"];
             ASSERTIONS.contains(&text(*at)) && is_call && is_bare && !is_theirs(text(*at))
         };
-        let prefix = if has_std { " ::std::" } else { " ::core::" };
+        let prefix = format!(" ::{}::", self.mark);
         let starts = (0..tokens.len()).filter(is_assertion).map(|at| tokens[at].span.start);
-        edited(code, &starts.map(|start| (start..start, prefix.to_owned())).collect::<Vec<_>>())
+        edited(code, &starts.map(|start| (start..start, prefix.clone())).collect::<Vec<_>>())
     }
 }
 

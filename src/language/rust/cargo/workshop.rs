@@ -53,6 +53,15 @@ pub enum Product {
     Refusal,
 }
 
+/// Of the standard library.
+#[derive(Clone, Copy, PartialEq)]
+enum Linking {
+    /// Much the quicker.
+    Shared,
+    /// The shared one would not use a test's own allocator. The witness then sees no panics, which are only printed.
+    Static,
+}
+
 /// What came of one target.
 pub struct Made {
     pub folder: Arc<TempDir>,
@@ -100,6 +109,8 @@ impl<'a> Workshop<'a> {
         let name = if product == Product::Library { target.library_file() } else { target.name.clone() };
         let output = folder.path().join(OUTPUT).join(name);
         fs::create_dir(folder.path().join(OUTPUT)).map_err(|error| self.cache.error(error))?;
+        let has_allocator = tree.values().any(|file| file.text.contains("#[global_allocator]"));
+        let linking = if has_allocator { Linking::Static } else { Linking::Shared };
         let mut losses = Vec::new();
         let mut round = 0;
         let file = loop {
@@ -110,7 +121,7 @@ impl<'a> Workshop<'a> {
                 self.cache,
             )?;
             let pinned = Pinned::new(&folder.path().join(CARGO_MANIFEST))?;
-            let run = self.call(target, product, &output, libraries, self.limits)?;
+            let run = self.call(target, product, &output, libraries, linking, self.limits)?;
             pinned.check()?;
             if run.ending == Ending::Exited(0) {
                 // In the sandbox a linker cannot mark its output as a program.
@@ -122,7 +133,8 @@ impl<'a> Workshop<'a> {
                 break Err(Failure::Whole(self.unlocated(&run, target)?));
             }
             let may_cut = product != Product::Refusal && round < MAX_ROUNDS;
-            match may_cut.then(|| salvage::cut(&mut tree, &errors, &self.project.public_names)).flatten() {
+            match may_cut.then(|| salvage::cut(&mut tree, &target.root, &errors, &self.project.public_names)).flatten()
+            {
                 Some(more) => losses.extend(more),
                 None => break Err(Failure::Errors(errors)),
             }
@@ -155,25 +167,24 @@ impl<'a> Workshop<'a> {
         product: Product,
         output: &Path,
         libraries: &Libraries,
+        linking: Linking,
         limits: Limits,
     ) -> Result<Run, Error> {
         let folder = output.ancestors().nth(2).unwrap_or(output);
         let mut rustc = support::rustc(self.toolchain, folder);
         rustc.envs(target.environment.iter().cloned()).envs([HUGE_PAGES, ("PATH", "/usr/bin:/bin")]);
         rustc.args(self.flags(target, libraries)).arg(format!("--edition={}", target.edition));
-        rustc.args([
-            "--cap-lints=allow",
-            "--error-format=json",
-            "-Cembed-bitcode=no",
-            "-Cprefer-dynamic",
-            "-Ccodegen-units=1",
-        ]);
+        rustc.args(["--cap-lints=allow", "--error-format=json", "-Cembed-bitcode=no", "-Ccodegen-units=1"]);
+        rustc.args((linking == Linking::Shared).then_some("-Cprefer-dynamic"));
         match product {
             Product::Library => rustc.arg(target.as_library()),
             Product::Check => rustc.args([target.as_library(), "--emit=metadata"]),
             Product::Refusal => rustc.args(["--test", "--emit=metadata"]),
             Product::Tests => {
-                let standard = format!("-Wl,-rpath,{}", self.toolchain.library_folder.display());
+                let standard = format!(
+                    "-Wl,--disable-new-dtags,--allow-shlib-undefined,-rpath,{}",
+                    self.toolchain.library_folder.display()
+                );
                 let linked = ["-Wl,--no-as-needed", &self.witness.to_string_lossy(), &standard]
                     .map(|word| format!("-Clink-arg={word}"));
                 rustc.args(["--test", "-Cstrip=symbols"]).args(linked)
@@ -196,7 +207,14 @@ impl<'a> Workshop<'a> {
         )?;
         let control = Target { root: "empty.rs".into(), externs: Vec::new(), ..target.clone() };
         let output = folder.path().join(OUTPUT).join("empty");
-        let run = self.call(&control, Product::Tests, &output, &Libraries::default(), self.limits.generous())?;
+        let run = self.call(
+            &control,
+            Product::Tests,
+            &output,
+            &Libraries::default(),
+            Linking::Shared,
+            self.limits.generous(),
+        )?;
         if run.ending != Ending::Exited(0) {
             return Err(tools::cannot_work(&plain_text(&run.printed.text())));
         }
