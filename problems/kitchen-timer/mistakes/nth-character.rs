@@ -7,11 +7,14 @@ impl KitchenTimer for Solution {
             let found = text.chars().nth(at).unwrap();
             if let Some(digit) = found.to_digit(10) {
                 number = Some(number.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
-            } else if found != ' ' || number.is_some() {
-                let (count, unit) =
-                    number.take().zip(unit_seconds(found)).ok_or(TimerError::Unexpected { at, found })?;
-                total = Some(total.unwrap_or(0).saturating_add(count.saturating_mul(unit)));
+                continue;
             }
+            if found == ' ' && number.is_none() {
+                continue;
+            }
+            let count = number.take().ok_or(TimerError::Unexpected { at, found })?;
+            let unit = unit_seconds(found).ok_or(TimerError::Unexpected { at, found })?;
+            total = Some(total.unwrap_or(0).saturating_add(count.saturating_mul(unit)));
         }
         if number.is_some() {
             return Err(TimerError::MissingUnit);
