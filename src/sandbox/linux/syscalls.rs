@@ -173,7 +173,7 @@ fn architecture() -> io::Result<TargetArch> {
 fn compile(allowed: &[c_long], conditional: &[(c_long, &[Test])]) -> io::Result<BpfProgram> {
     let architecture = architecture()?;
     let build = || -> Result<BpfProgram, BackendError> {
-        let mut rules: BTreeMap<_, _> = allowed.iter().map(|call| (*call, Vec::new())).collect();
+        let mut rules = BTreeMap::<_, Vec<_>>::new();
         for (call, tests) in conditional {
             let conditions = tests.iter().map(|&(argument, mask, value)| {
                 let operator = if mask == WHOLE { SeccompCmpOp::Eq } else { SeccompCmpOp::MaskedEq(mask.into()) };
@@ -183,8 +183,18 @@ fn compile(allowed: &[c_long], conditional: &[(c_long, &[Test])]) -> io::Result<
         }
         SeccompFilter::new(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow, architecture)?.try_into()
     };
+    let mut with_conditions = build().map_err(io::Error::other)?;
+    // Its last instruction refuses every call that it has no rule for.
+    with_conditions.pop();
     // A filter cannot see `clone3`'s flags, and libc falls back on `clone` only after `ENOSYS`.
-    Ok(answer(SYS_clone3, ENOSYS).into_iter().chain(build().map_err(io::Error::other)?).collect())
+    Ok([answer(SYS_clone3, ENOSYS).into(), with_conditions, allow_only(allowed)?].concat())
+}
+
+/// One instruction for each call, where seccompiler takes five. The kernel compiles the filter anew for every test.
+fn allow_only(calls: &[c_long]) -> io::Result<BpfProgram> {
+    let count = u8::try_from(calls.len()).map_err(io::Error::other)?;
+    let jumps = calls.iter().zip((1..=count).rev()).map(|(call, to_the_end)| skip_by(*call as u32, to_the_end, 0));
+    Ok([load(CALL_NUMBER)].into_iter().chain(jumps).chain([give(EPERM), end_with(SECCOMP_RET_ALLOW)]).collect())
 }
 
 /// Instructions that answer one call with `errno`, without making it.
@@ -222,5 +232,9 @@ fn skip_by(value: u32, if_equal: u8, otherwise: u8) -> sock_filter {
 }
 
 fn give(errno: c_int) -> sock_filter {
-    sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k: SECCOMP_RET_ERRNO | errno as u32 }
+    end_with(SECCOMP_RET_ERRNO | errno as u32)
+}
+
+fn end_with(action: u32) -> sock_filter {
+    sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k: action }
 }
