@@ -1,11 +1,12 @@
 //! Builds one submission, runs it on every test, and scores it.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::outcome::Outcome;
 use super::runner::Runner;
-use super::{Case, Fault, Job, Judge, Lane, Suite, kind, show_input, show_output};
-use crate::language::{self, BuildRequest, CompileError, Program, RUST};
+use super::{Case, Fault, Job, Judge, Lane, Suite, Sweep, kind, show_input, show_output};
+use crate::language::{self, BuildRequest, CompileError, Profile, Program, RUST};
 use crate::model::code_rules::Style;
 use crate::model::judgement::{Evidence, Judgement, Keep, Obstacle, TestOutcome};
 use crate::model::report::{GroupResult, Usage};
@@ -138,28 +139,27 @@ impl Judge {
             }
             Ok(lane)
         };
+        let tests: Vec<_> = suite.cases.iter().map(Test::Single).chain(suite.sweep.iter().map(Test::Sweep)).collect();
         let mut next = 0;
-        while let rest @ [first, ..] = &suite.cases[next..] {
-            if skipping.covers(&first.label) {
-                on_outcome(first, Outcome::blank(Verdict::Skipped))?;
+        while let rest @ [first, ..] = &tests[next..] {
+            if skipping.covers(first.label()) {
+                on_outcome(&first.unrun_case(), Outcome::blank(Verdict::Skipped))?;
                 next += 1;
                 continue;
             }
             let stretch = &cancel.part(None);
             let lane = || {
                 let mut lane = new_lane(stretch);
-                move |index: usize| {
-                    lane.as_mut().map_err(|fault| fault.clone())?.test(&rest[index].input, &rest[index].expected)
-                }
+                move |index: usize| rest[index].run(lane.as_mut().map_err(|fault| fault.clone())?)
             };
             let mut counted = Ok(());
-            parallel::in_order(lanes, rest.len(), lane, |index, outcome: Result<Outcome, Fault>| {
+            parallel::in_order(lanes, rest.len(), lane, |index, ran| {
                 next += 1;
-                counted = outcome.and_then(|outcome| {
-                    skipping.count(&rest[index], outcome.verdict);
-                    on_outcome(&rest[index], outcome)
+                counted = ran.and_then(|(case, outcome)| {
+                    skipping.count(&case, outcome.verdict);
+                    on_outcome(&case, outcome)
                 });
-                if counted.is_ok() && !rest.get(index + 1).is_some_and(|case| skipping.covers(&case.label)) {
+                if counted.is_ok() && !rest.get(index + 1).is_some_and(|test| skipping.covers(test.label())) {
                     return ControlFlow::Continue(());
                 }
                 stretch.cancel();
@@ -167,14 +167,7 @@ impl Judge {
             });
             counted?;
         }
-        let (case, outcome) = match &suite.sweep {
-            None => return Ok(()),
-            Some(sweep) if skipping.covers(&sweep.label) => {
-                (sweep.case(&sweep.probes[0]), Outcome::blank(Verdict::Skipped))
-            }
-            Some(sweep) => new_lane(cancel)?.sweep(sweep)?,
-        };
-        on_outcome(&case, outcome)
+        Ok(())
     }
 
     /// A panic inside the standard library, such as an overflow in `sum()`, does not know the student's line.
@@ -190,12 +183,42 @@ impl Judge {
             && outcome.has_panicked
             && cause.line.is_none()
             && let Ok(program) =
-                self.build_request(&BuildRequest { trace_panics: true, ..job.build_request() }, cancel)?
+                self.build_request(&BuildRequest { profile: Profile::Traced, ..job.build_request() }, cancel)?
         {
             let traced = Runner::new(&program, job.problem.limits.generous(), cancel)?.fresh(input, None)?;
             cause.line = traced.cause.and_then(|traced| traced.line);
         }
         Ok(())
+    }
+}
+
+/// One piece of work for a lane.
+#[derive(Clone, Copy)]
+enum Test<'a> {
+    Single(&'a Case),
+    Sweep(&'a Sweep),
+}
+
+impl<'a> Test<'a> {
+    fn label(self) -> &'a Label {
+        match self {
+            Self::Single(case) => &case.label,
+            Self::Sweep(sweep) => &sweep.label,
+        }
+    }
+
+    fn unrun_case(self) -> Cow<'a, Case> {
+        match self {
+            Self::Single(case) => Cow::Borrowed(case),
+            Self::Sweep(sweep) => Cow::Owned(sweep.case(&sweep.probes[0])),
+        }
+    }
+
+    fn run(self, lane: &mut Lane) -> Result<(Cow<'a, Case>, Outcome), Fault> {
+        match self {
+            Self::Single(case) => Ok((Cow::Borrowed(case), lane.test(&case.input, &case.expected)?)),
+            Self::Sweep(sweep) => lane.sweep(sweep).map(|(case, outcome)| (Cow::Owned(case), outcome)),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A problem and a submission become a judgement. Front ends come here through `grading`.
 
 mod arena;
+mod behaviour;
 mod cargo;
 mod crashes;
 mod diagnose;
@@ -42,7 +43,7 @@ pub use suite::{Case, Suite};
 pub use sweep::Sweep;
 
 use crate::disk::cache::CacheError;
-use crate::language::{self, BuildRequest, Built, Language, Languages, Program};
+use crate::language::{self, BuildRequest, Built, Language, Languages, Profile, Program};
 use crate::model::interface::{Part, Source};
 pub use crate::model::judgement::Fault;
 use crate::model::judgement::{CompileError, Judgement, Keep, Obstacle};
@@ -234,8 +235,8 @@ fn request<'a>(problem: &'a Problem, source: &'a Source) -> BuildRequest<'a> {
         part: Part::Solution,
         form: problem.form(),
         limits: problem.limits,
-        trace_panics: false,
         additions: problem.additions(),
         lanes: 1,
+        profile: Profile::Usual,
     }
 }

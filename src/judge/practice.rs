@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use super::arena::{Arena, SMALL_BATCHES};
-use super::diagnose::{KnownMistake, study_all};
+use super::behaviour::{KnownMistake, study_all};
 use super::{Case, Fault, Judge, Probe, Sample, Suite, Sweep};
 use crate::language::frame_inputs;
 use crate::model::limits::{MAX_TESTS_MIB, MIB};

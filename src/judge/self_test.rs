@@ -5,7 +5,7 @@ use std::io;
 
 use super::runner::Runner;
 use super::{Fault, Judge};
-use crate::language::{BuildRequest, Language, check_machine};
+use crate::language::{BuildRequest, Language, Profile, check_machine};
 use crate::model::interface::{Form, Interface, Part, RustOptions, Source};
 use crate::model::limits::Limits;
 use crate::model::verdict::Verdict;
@@ -46,9 +46,9 @@ fn request<'a>(source: &'a Source, form: Form<'a>) -> BuildRequest<'a> {
         part: Part::Solution,
         form,
         limits: Limits::default(),
-        trace_panics: false,
         additions: crate::language::Additions::NONE,
         lanes: 1,
+        profile: Profile::Usual,
     }
 }
 

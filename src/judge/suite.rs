@@ -27,7 +27,7 @@ const ATTEMPTS: u64 = 400;
 /// A small range has only so many inputs, so after this many attempts a repeat will do.
 const ATTEMPTS_AT_NOVELTY: u64 = 8;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Case {
     pub label: Label,
     pub size: usize,

@@ -41,11 +41,20 @@ pub struct BuildRequest<'a> {
     pub part: Part,
     pub form: Form<'a>,
     pub limits: Limits,
-    /// Builds more slowly, so that a panic inside the standard library can be traced to the caller's line.
-    pub trace_panics: bool,
     pub additions: &'a Additions,
     /// How many compilers may run at once.
     pub lanes: usize,
+    pub profile: Profile,
+}
+
+/// How a Rust function is built. Only the usual build is ever graded or timed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Usual,
+    /// With line tables, so that a panic inside the standard library can be traced to the caller's line.
+    Traced,
+    /// Whichever is sooner at hand: the usual build from the cache, or an unoptimised one.
+    Quick,
 }
 
 /// The files that let an editor understand solutions. Paths start at the folder that holds the solutions.

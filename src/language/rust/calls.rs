@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::entry::{Entry, generated_type, helper_params};
 use super::own_tests;
 use super::supplied::{node_sources, used_declarations};
-use crate::language::{BuildRequest, CompileError};
+use crate::language::{BuildRequest, CompileError, Profile};
 use crate::model::interface::{Interface, Part};
 use crate::model::signature::{Closure, Declaration, Function, Holder, Node, Param, Passing, Several, Unbuilt};
 use crate::model::types::{Record, Type};
@@ -33,10 +33,11 @@ pub struct Calls<'a> {
 }
 
 /// The function that the launcher looks for. `body` reads `__in` and writes `__out`.
-pub fn entry_point(body: &str, trace_panics: bool) -> String {
+pub fn entry_point(body: &str, profile: Profile) -> String {
+    let tracer = if profile == Profile::Traced { "Some(::gauntlet_runtime::traced_line)" } else { "None" };
     format!(
         "#[unsafe(no_mangle)]\nfn gauntlet_entry(__inputs: &[u8], __replies: &mut ::std::fs::File) {{\n\
-         ::gauntlet_runtime::serve(__inputs, __replies, {trace_panics}, |__in, __out| {{\n{body}\n}});\n}}\n"
+         ::gauntlet_runtime::serve(__inputs, __replies, ::std::option::Option::{tracer}, |__in, __out| {{\n{body}\n}});\n}}\n"
     )
 }
 
@@ -72,7 +73,7 @@ impl Calls<'_> {
                 format!("{reads} {}", write(&format!("::gauntlet_runtime::Ruling::objection({call}{arguments}))")))
             }
         };
-        text += &entry_point(&body, self.request.trace_panics);
+        text += &entry_point(&body, self.request.profile);
         let places = arms.iter().filter_map(|arm| text.find(arm).map(|start| start..start + arm.len())).collect();
         (text, places)
     }

@@ -7,11 +7,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::diagnostics::{self, Message};
 use super::glue::SOLUTION_FILE;
+pub use super::support::HUGE_PAGES;
 use super::support::{self, LAUNCHER, LAUNCHER_LIBRARY, RUNTIME, Support};
 use super::toolchain::Toolchain;
 use crate::disk::cache::{Cache, Key};
 use crate::language::program::{Host, Start};
-use crate::language::{BuildRequest, Error, Language, Program, layout, tools};
+use crate::language::{BuildRequest, Error, Language, Profile, Program, layout, tools};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::interface::Part;
 use crate::parallel;
@@ -22,7 +23,7 @@ const LIBRARY_FILE: &str = "solution.so";
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
     "--crate-name=solution", "--crate-type=cdylib", "--emit=obj", "-Cprefer-dynamic",
-    "-Copt-level=2", "-Ccodegen-units=1", "-Cembed-bitcode=no",
+    "-Ccodegen-units=1", "-Cembed-bitcode=no",
     // A warning never fails a build, even under `#![deny(warnings)]`.
     "--cap-lints=allow", "--error-format=json",
 ];
@@ -34,8 +35,13 @@ const LINKER_FLAGS: &[&str] = if cfg!(target_os = "linux") {
     &["-shared", "-Wl,-undefined,dynamic_lookup"]
 };
 
-/// For rustc's allocator. Much of a small build's time goes on faulting in its heap, page by page.
-pub const HUGE_PAGES: (&str, &str) = ("MALLOC_CONF", "thp:always,narenas:1");
+fn profile_flags(profile: Profile) -> &'static [&'static str] {
+    match profile {
+        Profile::Usual => &["-Copt-level=2"],
+        Profile::Traced => &["-Copt-level=2", "-Cdebuginfo=line-tables-only"],
+        Profile::Quick => &["-Copt-level=0", "-Cdebug-assertions=no"],
+    }
+}
 
 pub enum Rejection {
     Located(Vec<Message>),
@@ -138,7 +144,6 @@ impl Compiler {
             format!("-Coverflow-checks={}", request.form.rust().overflow_checks),
         ]);
         flags.extend((request.part == Part::OwnTests).then(|| "--cfg=test".into()));
-        flags.extend(request.trace_panics.then(|| "-Cdebuginfo=line-tables-only".into()));
         let key =
             Key::new("build").with(self.identity()).with(runtime.file_name().unwrap_or_default().as_encoded_bytes());
         let key = key.with(flags.concat()).with(LINKER_FLAGS.concat()).with(request.limits.compile_ms.to_le_bytes());
@@ -147,7 +152,10 @@ impl Compiler {
         let helpers = layout::helpers(request, &taken);
         files.extend(helpers.iter().map(|helper| (helper.name.as_str(), helper.source.text.as_str())));
         let key = files.iter().fold(key, |key, (name, text)| key.with(name).with(text));
-        if let Some(library) = self.cache.program(key) {
+        let key_of = |profile| key.with(profile_flags(profile).concat());
+        let usual = || (request.profile == Profile::Quick).then(|| self.cache.program(key_of(Profile::Usual)))?;
+        let key = key_of(request.profile);
+        if let Some(library) = usual().or_else(|| self.cache.program(key)) {
             return Ok(Ok(library));
         }
 
@@ -159,7 +167,7 @@ impl Compiler {
         let mut runtime_flag = OsString::from("--extern=gauntlet_runtime=");
         runtime_flag.push(runtime);
         let mut rustc = support::rustc(&self.toolchain, folder);
-        rustc.args(flags).arg(runtime_flag).arg(SOLUTION_FILE).envs(cfg!(target_os = "linux").then_some(HUGE_PAGES));
+        rustc.args(flags).args(profile_flags(request.profile)).arg(runtime_flag).arg(SOLUTION_FILE);
         let mut linker = tools::command(&self.toolchain.linker, folder);
         linker
             .args(&self.toolchain.linker_flavor)

@@ -9,7 +9,7 @@ use super::calls::{Calls, Target, entry_point};
 use super::own_tests;
 use super::supplied::supplied;
 use super::tokens::blanked;
-use crate::language::BuildRequest;
+use crate::language::{BuildRequest, Profile};
 use crate::model::interface::{Interface, Part};
 
 pub const SOLUTION_FILE: &str = "solution.rs";
@@ -35,7 +35,7 @@ impl Glue {
     /// A whole program, to run its tests. It needs no names from the grader.
     pub fn for_tests(source: &str) -> Self {
         let inserted = ENTRY_INCLUDE.replace('\t', "\n");
-        let entry = entry_point(&own_tests::dispatch(source, source), false);
+        let entry = entry_point(&own_tests::dispatch(source, source), Profile::Usual);
         let files = vec![(SOLUTION_FILE, own_tests::exposed(source) + &inserted), (ENTRY_FILE, entry)];
         Self { files, inserted: source.len()..source.len() + inserted.len(), arms: Vec::new() }
     }

@@ -20,7 +20,13 @@ const BUDGET: Budget = Budget {
     output_bytes: MIB,
     reply_bytes: 256 * MIB,
 };
-const FLAGS: [&str; 4] = ["--edition=2024", "-Cprefer-dynamic", "--cap-lints=allow", "--error-format=json"];
+#[rustfmt::skip]
+const FLAGS: &[&str] = &[
+    "--edition=2024", "-Cprefer-dynamic", "-Ccodegen-units=1", "-Cembed-bitcode=no", "-Cdebug-assertions=no",
+    "--cap-lints=allow", "--error-format=json",
+];
+/// For rustc's allocator. Much of a small build's time goes on faulting in its heap, page by page.
+pub const HUGE_PAGES: (&str, &str) = ("MALLOC_CONF", "thp:always,narenas:1");
 
 pub struct Support {
     name: &'static str,
@@ -29,10 +35,11 @@ pub struct Support {
     files: &'static [(&'static str, &'static str)],
 }
 
+/// Unoptimised, since its time is spent in the kernel.
 pub const LAUNCHER: Support =
-    Support { name: "launcher", flags: &["-Copt-level=1"], files: &[("launcher.rs", sandbox::LAUNCHER_SOURCE)] };
+    Support { name: "launcher", flags: &[], files: &[("launcher.rs", sandbox::LAUNCHER_SOURCE)] };
 
-pub const LAUNCHER_LIBRARY: Support = Support { flags: &["-Copt-level=1", "--crate-type=cdylib"], ..LAUNCHER };
+pub const LAUNCHER_LIBRARY: Support = Support { flags: &["--crate-type=cdylib"], ..LAUNCHER };
 
 pub const WITNESS: Support =
     Support { name: "witness", flags: &["--crate-type=cdylib"], files: &[("witness.rs", sandbox::WITNESS_SOURCE)] };
@@ -51,7 +58,7 @@ pub const RUNTIME: Support = Support {
 impl Support {
     /// These sources are our own, so they build outside the sandbox, with the system's C compiler as the linker.
     pub fn build(&self, toolchain: &Toolchain, cache: &Cache, cancel: &Cancel) -> Result<PathBuf, Error> {
-        let key = Key::new(self.name).with(toolchain.identity()).with([&FLAGS, self.flags].concat().concat());
+        let key = Key::new(self.name).with(toolchain.identity()).with([FLAGS, self.flags].concat().concat());
         let key = self.files.iter().fold(key, |key, (_, text)| key.with(text));
         if let Some(path) = cache.program(key) {
             return Ok(path);
@@ -79,7 +86,7 @@ impl Support {
 
 pub fn rustc(toolchain: &Toolchain, folder: &Path) -> Command {
     let mut command = tools::command(&toolchain.rustc, folder);
-    command.arg("--sysroot").arg(&toolchain.sysroot);
+    command.arg("--sysroot").arg(&toolchain.sysroot).envs(cfg!(target_os = "linux").then_some(HUGE_PAGES));
     // Scratch folders have random names, which must not reach what is built.
     let mut remap = std::ffi::OsString::from("--remap-path-prefix=");
     remap.extend([folder.as_os_str(), "=.".as_ref()]);

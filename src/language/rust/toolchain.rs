@@ -12,6 +12,7 @@ use crate::disk::cache::{Cache, Key};
 use crate::disk::env_path;
 use crate::language::installation::{self, on_path};
 use crate::language::{Error, tools};
+use crate::parallel;
 
 /// GNU ld alone links in a fraction of the time that it takes through the C compiler. A plain `ld` may be mold, or a
 /// script, which would need more than the sandbox gives a Rust build.
@@ -62,7 +63,9 @@ impl Toolchain {
     }
 
     fn probe(proxy: &Path, linker: PathBuf) -> Result<Self, Error> {
-        let version = ask(proxy, &["--version"])?.trim().to_owned();
+        let ask_folders = || ask(proxy, &["--print", "sysroot", "--print", "target-libdir"]);
+        let (version, printed) = parallel::both(2, || ask(proxy, &["--version"]), ask_folders);
+        let version = version?.trim().to_owned();
         let minor = version.strip_prefix("rustc 1.").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
         if minor.is_some_and(|minor| minor < OLDEST_MINOR_VERSION) {
             return Err(missing(&format!(
@@ -70,7 +73,7 @@ impl Toolchain {
                 proxy.display()
             )));
         }
-        let printed = ask(proxy, &["--print", "sysroot", "--print", "target-libdir"])?;
+        let printed = printed?;
         let mut lines = printed.lines().map(PathBuf::from);
         let (sysroot, library_folder) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
         let rustc = Some(sysroot.join("bin/rustc")).filter(|rustc| rustc.is_file()).unwrap_or_else(|| proxy.to_owned());

@@ -24,9 +24,12 @@ const SOLUTION_FILE: &str = "solution.rs";
 /// The first panic of the current call: when a thread panics, its joiner's panic says less.
 static PANIC: Mutex<Option<(usize, String)>> = Mutex::new(None);
 
+/// Finds the solution's line for a panic that does not know it.
+type Tracer = Option<fn() -> Option<usize>>;
+
 /// Runs `call` on each input.
-pub fn serve(mut inputs: &[u8], replies: &mut File, trace_panics: bool, call: fn(&mut &[u8], &mut Vec<u8>)) {
-    panic::set_hook(Box::new(move |info| record(info, trace_panics)));
+pub fn serve(mut inputs: &[u8], replies: &mut File, tracer: Tracer, call: fn(&mut &[u8], &mut Vec<u8>)) {
+    panic::set_hook(Box::new(move |info| record(info, tracer)));
     while !inputs.is_empty() {
         let length = read_length(&mut inputs);
         let mut input;
@@ -38,7 +41,7 @@ pub fn serve(mut inputs: &[u8], replies: &mut File, trace_panics: bool, call: fn
             let (line, message) = panic.unwrap_or_default();
             reply = vec![PANICKED, 0, 0, 0, 0];
             write_length(line, &mut reply);
-            reply.extend(message.bytes());
+            reply.extend_from_slice(message.as_bytes());
         }
         let length = (reply.len() - 5) as u32;
         reply[1..5].copy_from_slice(&length.to_le_bytes());
@@ -48,20 +51,25 @@ pub fn serve(mut inputs: &[u8], replies: &mut File, trace_panics: bool, call: fn
     }
 }
 
-fn record(info: &PanicHookInfo, trace_panics: bool) {
+fn record(info: &PanicHookInfo, tracer: Tracer) {
     let line = match info.location().filter(|location| location.file() == SOLUTION_FILE) {
         Some(location) => location.line() as usize,
-        None if trace_panics => traced_line().unwrap_or(0),
-        None => 0,
+        None => tracer.and_then(|trace| trace()).unwrap_or(0),
     };
     let payload = info.payload();
     let message = payload.downcast_ref::<&str>().copied().or(payload.downcast_ref::<String>().map(String::as_str));
     if let Ok(mut panic) = PANIC.lock() {
-        panic.get_or_insert((line, message.unwrap_or_default().chars().take(1000).collect()));
+        panic.get_or_insert((line, shortened(message.unwrap_or_default()).to_owned()));
     }
 }
 
-fn traced_line() -> Option<usize> {
+fn shortened(message: &str) -> &str {
+    message.char_indices().nth(1000).map_or(message, |(end, _)| &message[..end])
+}
+
+/// Inline, so that only the rare build that calls it spends time on compiling it.
+#[inline]
+pub fn traced_line() -> Option<usize> {
     let trace = Backtrace::force_capture().to_string();
     let (_, after) = trace.split_once(&format!("{SOLUTION_FILE}:"))?;
     after.split([':', '\n']).next()?.parse().ok()

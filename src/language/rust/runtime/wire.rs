@@ -43,13 +43,21 @@ pub fn write_length(length: usize, out: &mut Vec<u8>) {
     (length as u32).write(out);
 }
 
+/// Plain loops here take the compiler much less time than iterators' adapters would.
 fn read_each<T>(input: &mut &[u8], read: impl Fn(&mut &[u8]) -> T) -> Vec<T> {
-    (0..read_length(input)).map(|_| read(input)).collect()
+    let length = read_length(input);
+    let mut items = Vec::with_capacity(length);
+    while items.len() < length {
+        items.push(read(input));
+    }
+    items
 }
 
 fn write_each<T>(items: &[T], out: &mut Vec<u8>, write: impl Fn(&T, &mut Vec<u8>)) {
     write_length(items.len(), out);
-    items.iter().for_each(|item| write(item, out));
+    for item in items {
+        write(item, out);
+    }
 }
 
 fn take<'a>(input: &mut &'a [u8], count: usize) -> &'a [u8] {
