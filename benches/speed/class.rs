@@ -1,4 +1,4 @@
-//! A small class, against the peers, and graded a second time.
+//! A small class, against online-judge-tools, and graded a second time.
 
 use std::cell::RefCell;
 
@@ -28,16 +28,16 @@ pub fn run(table: &mut Table) -> Result<()> {
         Box::new(|_| grade(&last_graded.borrow(), &students)),
         Box::new(|_| first_grading(Workspace::cold()?)),
     ];
-    let (peers, jobs) = (Peer::installed(table), measure::cores());
-    for &peer in &peers {
-        trials.push(Box::new(move |_| export.judge(peer, programs, jobs)));
+    let (peer, jobs) = (Peer::OnlineJudgeTools, measure::cores());
+    if peer.find(table).is_some() {
+        trials.push(Box::new(move |_| export.online_judge_tools(programs, jobs)));
     }
     let medians = measure::interleave(REPEATS, &mut trials)?;
     let [prepared, again, cold, ref theirs @ ..] = medians[..] else { unreachable!() };
 
-    let rivals: Vec<_> = peers.iter().map(|peer| peer.label(jobs)).zip(theirs.iter().copied()).collect();
-    table.speedups(&format!("{SIZE} solutions"), prepared, &rivals, Some(8.0));
-    table.speedups(&format!("{SIZE} solutions, empty cache"), cold, &rivals, None);
+    let rivals: Vec<_> = theirs.iter().map(|seconds| (peer.label(jobs), *seconds)).collect();
+    table.speedups(&format!("{SIZE} solutions"), prepared, &rivals, Some(12.0));
+    table.speedups(&format!("{SIZE} solutions, empty cache"), cold, &rivals, Some(7.0));
     table.share("Regrade, nothing changed", again, ("the first run", prepared), Some(0.1));
     Ok(())
 }

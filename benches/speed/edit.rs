@@ -1,7 +1,5 @@
 //! The student's loop: from a saved file to Test Results.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 
 use crate::classroom::{self, edited_reference, whole_program};
@@ -28,37 +26,29 @@ fn side_by_side(table: &mut Table) -> Result<()> {
     let workspace = &Workspace::prepared()?;
     let export = &Export::new(workspace)?;
     let program = |serial| whole_program(&edited_reference(serial));
-    let edit_and_test = |workspace: &Workspace, serial| {
-        workspace.edit(serial)?;
-        Ok(workspace.test()?.seconds)
-    };
     let mut trials: Vec<Trial> = vec![
-        Box::new(|serial| edit_and_test(workspace, serial)),
+        Box::new(|serial| workspace.edit_and_test(serial)),
         Box::new(|_| Ok(workspace.test()?.seconds)),
-        Box::new(|serial| edit_and_test(&Workspace::cold()?, serial)),
-        Box::new(|serial| export.compile_only(Path::new("rustc"), &program(serial))),
-        Box::new(|serial| export.compile_only(&export.direct_rustc, &program(serial))),
+        Box::new(|serial| export.compile_only(&program(serial))),
     ];
     // Threads can cost a peer more than they save on one program, so each runs both ways.
     let mut job_counts = vec![1, measure::cores()];
     job_counts.dedup();
     let mut labels = Vec::new();
-    for peer in Peer::installed(table) {
+    if Peer::OnlineJudgeTools.find(table).is_some() {
         for &jobs in &job_counts {
-            labels.push(peer.label(jobs));
-            trials.push(Box::new(move |serial| export.judge(peer, &[program(serial)], jobs)));
+            labels.push(Peer::OnlineJudgeTools.label(jobs));
+            trials.push(Box::new(move |serial| export.online_judge_tools(&[program(serial)], jobs)));
         }
     }
     let medians = measure::interleave(REPEATS, &mut trials)?;
-    let [edited, unchanged, first, bare, direct, ref peers @ ..] = medians[..] else { unreachable!() };
+    let [edited, unchanged, bare, ref peers @ ..] = medians[..] else { unreachable!() };
 
-    let bare = ("`rustc -O` on the PATH", bare);
-    table.share("Edited file to Test Results", edited, bare, Some(0.5));
-    table.share("Edited file to Test Results", edited, ("`rustc -O` called directly", direct), None);
+    let bare = ("`rustc -O`", bare);
+    table.share("Edited file to Test Results", edited, bare, Some(0.35));
     let rivals: Vec<_> = labels.into_iter().zip(peers.iter().copied()).collect();
     table.speedups("Edited file to Test Results", edited, &rivals, Some(8.0));
     table.share("Unchanged file", unchanged, bare, Some(0.1));
-    table.share("First run, empty cache", first, bare, None);
     Ok(())
 }
 
@@ -69,12 +59,8 @@ fn cost_of_the_sweep(table: &mut Table) -> Result<()> {
     ensure!(swept.contains(SWEEP), "dungeon-game has no sweep");
     workspaces[1].write(manifest, &swept.replace(SWEEP, ""))?;
     workspaces[1].test()?;
-    let mut trials = workspaces.each_ref().map(|workspace| -> Trial {
-        Box::new(move |serial| {
-            workspace.edit(serial)?;
-            Ok(workspace.test()?.seconds)
-        })
-    });
+    let mut trials =
+        workspaces.each_ref().map(|workspace| -> Trial { Box::new(|serial| workspace.edit_and_test(serial)) });
     // A small difference needs more runs to stand out from the compiler's noise.
     let medians = measure::interleave(5 * REPEATS, &mut trials)?;
     table.absolute("What the sweep adds", Seconds(medians[0] - medians[1]), Some(AtMost(0.015)));
@@ -96,12 +82,13 @@ fn overhead_per_test(table: &mut Table) -> Result<()> {
             ensure!(*passed == count, "{passed} of {count} trivial tests passed");
             Ok(run.seconds)
         };
-        let _fills_the_cache = trial(0)?;
+        // This fills the cache.
+        trial(0)?;
         trials.push(Box::new(trial));
     }
     let medians = measure::interleave(REPEATS, &mut trials)?;
     let per_test = (medians[1] - medians[0]) / (MANY_TESTS - FEW_TESTS) as f64;
-    table.absolute("Overhead per test, one job", Seconds(per_test), Some(AtMost(0.001)));
+    table.absolute("Overhead per test, one job", Seconds(per_test), Some(AtMost(0.0005)));
     Ok(())
 }
 

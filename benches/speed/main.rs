@@ -1,10 +1,13 @@
 //! Measures the release binary against its speed targets. `docs/benchmark.md` gives the method.
 
+mod baseline;
 mod class;
 mod classroom;
 #[cfg(feature = "web")]
 mod course;
 mod edit;
+mod first;
+mod languages;
 mod measure;
 mod package;
 #[cfg(feature = "web")]
@@ -32,6 +35,8 @@ struct Scenario {
 
 const SCENARIOS: &[Scenario] = &[
     Scenario { name: "edit", run: edit::run, only_when_named: false },
+    Scenario { name: "first", run: first::run, only_when_named: false },
+    Scenario { name: "languages", run: languages::run, only_when_named: false },
     #[cfg(feature = "web")]
     Scenario { name: "page", run: page::run, only_when_named: false },
     Scenario { name: "search", run: search::run, only_when_named: false },

@@ -11,7 +11,7 @@ use crate::peers::Peer;
 use crate::table::{Figure, Table};
 use crate::workspace::{Workspace, write};
 
-const REPEATS: usize = 3;
+const REPEATS: usize = 2;
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/packages/pairsum");
 const TOOLS: [&str; 5] = ["gcc", "g++", "javac", "java", "python3"];
 /// How many tests have each number of prices.
@@ -38,8 +38,7 @@ int main(void) {
 "#;
 
 pub fn run(table: &mut Table) -> Result<()> {
-    if let Some(tool) = TOOLS.iter().find(|tool| measure::command(tool).arg("--version").output().is_err()) {
-        table.note(format!("Left out the package: `{tool}` is not on the PATH."));
+    if !table.has_tools("the package", &TOOLS) {
         return Ok(());
     }
     let folder = tempfile::tempdir()?;
@@ -48,13 +47,11 @@ pub fn run(table: &mut Table) -> Result<()> {
     let mut trials: Vec<Trial> =
         vec![Box::new(|_| verify(&imported(package)?.0)), Box::new(|_| Ok(imported(package)?.1))];
     let (peer, mut rivals) = (Peer::Problemtools, Vec::new());
-    if let Some(program) = peer.program() {
+    if let Some(program) = peer.find(table) {
         let settings = folder.path().join("settings");
         write(&settings.join("problemtools/languages.yaml"), &same_toolchains()?)?;
         trials.push(Box::new(move |_| verifyproblem(&program, package, &settings)));
         rivals.push(peer.label(measure::cores()));
-    } else {
-        table.note("Left out problemtools: `verifyproblem` is neither in BENCH_PEERS nor on the PATH.".into());
     }
     let medians = measure::interleave(REPEATS, &mut trials)?;
     let [verifying, importing, ref theirs @ ..] = medians[..] else { unreachable!() };

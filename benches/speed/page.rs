@@ -40,7 +40,7 @@ struct Server(Child);
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _it_may_have_quit = self.0.kill().and_then(|()| self.0.wait());
+        let _ = self.0.kill().and_then(|()| self.0.wait()); // It may have quit already.
     }
 }
 

@@ -1,6 +1,5 @@
-//! What Gauntlet is compared with: bare rustc, online-judge-tools and problemtools, on the same tests.
+//! What Gauntlet is compared with: bare rustc, online-judge-tools and problemtools.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Instant, SystemTime};
@@ -21,18 +20,17 @@ pub enum Peer {
 }
 
 impl Peer {
-    /// The table notes those that are absent.
-    pub fn installed(table: &mut Table) -> Vec<Self> {
-        let (present, absent): (Vec<_>, Vec<_>) =
-            [Self::OnlineJudgeTools, Self::Problemtools].into_iter().partition(|peer| peer.program().is_some());
-        for peer in absent {
-            let (name, command) = (peer.name(), peer.command_name());
+    /// Its program. The table notes a peer that is absent.
+    pub fn find(self, table: &mut Table) -> Option<PathBuf> {
+        let program = self.program();
+        if program.is_none() {
+            let (name, command) = (self.name(), self.command_name());
             table.note(format!("Left out {name}: `{command}` is neither in BENCH_PEERS nor on the PATH."));
         }
-        present
+        program
     }
 
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::OnlineJudgeTools => "online-judge-tools",
             Self::Problemtools => "problemtools",
@@ -50,30 +48,24 @@ impl Peer {
         }
     }
 
-    pub fn program(self) -> Option<PathBuf> {
+    fn program(self) -> Option<PathBuf> {
         let folders = env::var_os("BENCH_PEERS").map(PathBuf::from).into_iter().chain(search_path());
         let found = folders.map(|folder| folder.join(self.command_name())).find(|path| path.is_file())?;
         std::path::absolute(found).ok()
     }
 }
 
-/// The tests of dungeon-game as text files, laid out for each peer.
+/// The tests of dungeon-game as text files.
 pub struct Export {
     folder: TempDir,
     /// The toolchain's own compiler, which starts sooner than rustup's proxy.
-    pub direct_rustc: PathBuf,
-    direct_path: OsString,
+    direct_rustc: PathBuf,
 }
 
 impl Export {
     pub fn new(prepared: &Workspace) -> Result<Self> {
         let sysroot = measure::run(measure::command("rustc").args(["--print", "sysroot"]), 0)?.stdout;
-        let tools = Path::new(sysroot.trim()).join("bin");
-        let export = Self {
-            folder: tempfile::tempdir()?,
-            direct_rustc: tools.join("rustc"),
-            direct_path: env::join_paths([tools].into_iter().chain(search_path()))?,
-        };
+        let export = Self { folder: tempfile::tempdir()?, direct_rustc: Path::new(sysroot.trim()).join("bin/rustc") };
         let report = measure::run(&mut prepared.gauntlet(&["test", SOLUTION, "--reveal", "--format", "json"]), 0)?;
         let report = report.json()?;
         let tests = report["results"][0]["tests"].as_array().context("the report has no tests")?;
@@ -81,13 +73,9 @@ impl Export {
         for (index, test) in tests[..TEST_COUNT].iter().enumerate() {
             let input = grid_text(&serde_json::from_value::<Vec<Vec<i32>>>(test["input"]["dungeon"].clone())?);
             let answer = format!("{}\n", test["expected"]);
-            let group = if test["hidden"] == true { "secret" } else { "sample" };
             export.write(&format!("test/{index:02}.in"), &input)?;
             export.write(&format!("test/{index:02}.out"), &answer)?;
-            export.write(&format!("dungeon/data/{group}/{index:02}.in"), &input)?;
-            export.write(&format!("dungeon/data/{group}/{index:02}.ans"), &answer)?;
         }
-        export.write("dungeon/problem.yaml", "name: Dungeon\n")?;
         export.disable_update_check()?;
         Ok(export)
     }
@@ -100,9 +88,9 @@ impl Export {
     }
 
     /// Seconds for `rustc -O` alone. The program is then checked, off the clock.
-    pub fn compile_only(&self, rustc: &Path, program: &str) -> Result<f64> {
+    pub fn compile_only(&self, program: &str) -> Result<f64> {
         self.write("bare.rs", program)?;
-        let seconds = self.compile(rustc, "bare")?;
+        let seconds = self.compile(Path::new("rustc"), "bare")?;
         for index in 0..TEST_COUNT {
             let input = fs::File::open(self.path(&format!("test/{index:02}.in")))?;
             let printed = measure::run(measure::command(self.path("bare")).stdin(input), 0)?.stdout;
@@ -112,23 +100,16 @@ impl Export {
         Ok(seconds)
     }
 
-    /// Seconds for a peer to compile and test the programs, which must all be accepted.
-    pub fn judge(&self, peer: Peer, programs: &[String], jobs: usize) -> Result<f64> {
-        match peer {
-            Peer::OnlineJudgeTools => self.online_judge_tools(programs, jobs),
-            Peer::Problemtools => self.problemtools(programs, jobs),
-        }
-    }
-
-    /// It takes one built program at a time, so several are shared between loops, as a script would do it.
-    fn online_judge_tools(&self, programs: &[String], jobs: usize) -> Result<f64> {
+    /// Seconds to compile and test the programs, which must all be accepted. It takes one built program at a time, so
+    /// several are shared between loops, as a script would do it.
+    pub fn online_judge_tools(&self, programs: &[String], jobs: usize) -> Result<f64> {
         for (index, program) in programs.iter().enumerate() {
             self.write(&format!("program{index}.rs"), program)?;
         }
         let loops = jobs.min(programs.len());
         let compile_and_test = |index: usize| {
             self.compile(&self.direct_rustc, &format!("program{index}"))?;
-            let mut command = self.command(Peer::OnlineJudgeTools)?;
+            let mut command = self.oj()?;
             command.args(["test", "--tle", "1", "--command", &format!("./program{index}")]);
             if jobs > loops {
                 command.args(["--jobs", &(jobs / loops).to_string()]);
@@ -149,32 +130,15 @@ impl Export {
         Ok(started.elapsed().as_secs_f64())
     }
 
-    /// It checks the submissions alone, and a fixed time limit spares it from working one out.
-    fn problemtools(&self, programs: &[String], jobs: usize) -> Result<f64> {
-        let accepted = self.path("dungeon/submissions/accepted");
-        if accepted.exists() {
-            fs::remove_dir_all(&accepted)?;
-        }
-        for (index, program) in programs.iter().enumerate() {
-            write(&accepted.join(format!("program{index}.rs")), program)?;
-        }
-        let mut command = self.command(Peer::Problemtools)?;
-        command.args(["dungeon", "--parts", "submissions", "--fixed_timelim", "1", "--threads", &jobs.to_string()]);
-        let run = measure::run(&mut command, 0)?.showing("tested: 0 errors")?;
-        let passed = run.stdout.matches("(Rust) OK: AC").count();
-        ensure!(passed == programs.len(), "problemtools accepted {passed} of {}:\n{}", programs.len(), run.stdout);
-        Ok(run.seconds)
-    }
-
     fn compile(&self, rustc: &Path, name: &str) -> Result<f64> {
         let mut command = measure::command(rustc);
         command.args(["-O", "--edition", "2024", &format!("{name}.rs")]).current_dir(self.folder.path());
         Ok(measure::run(&mut command, 0)?.seconds)
     }
 
-    fn command(&self, peer: Peer) -> Result<Command> {
-        let mut command = measure::command(peer.program().with_context(|| format!("{} is gone", peer.name()))?);
-        command.current_dir(self.folder.path()).env("PATH", &self.direct_path);
+    fn oj(&self) -> Result<Command> {
+        let mut command = measure::command(Peer::OnlineJudgeTools.program().context("`oj` is gone")?);
+        command.current_dir(self.folder.path());
         command.env("XDG_CACHE_HOME", self.path("cache"));
         Ok(command)
     }

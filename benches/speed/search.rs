@@ -13,20 +13,17 @@ const REPEATS: usize = 3;
 
 pub fn run(table: &mut Table) -> Result<()> {
     let workspace = Workspace::prepared()?;
-    let _builds_the_known_mistakes = seconds_of_advice(&workspace, 0)?;
+    // This builds the known mistakes.
+    seconds_of_advice(&workspace, 0)?;
     let mut trials: Vec<Trial> = vec![
         Box::new(|serial| cases_per_second(&workspace, serial)),
         Box::new(|serial| seconds_of_advice(&workspace, serial)),
         Box::new(|_| counterexample_cells(&workspace)),
-        Box::new(|serial| seconds_of_advice(&Workspace::prepared()?, serial)),
         Box::new(|_| seconds_to_harden()),
     ];
-    let [rate, advice, cells, first_advice, harden] = measure::interleave(REPEATS, &mut trials)?[..] else {
-        unreachable!()
-    };
+    let [rate, advice, cells, harden] = measure::interleave(REPEATS, &mut trials)?[..] else { unreachable!() };
     table.absolute("Small cases a second, one core", Count(rate), Some(AtLeast(20_000.0)));
     table.absolute("Lowest-prefix mistake found and shrunk", Seconds(advice), Some(AtMost(1.0)));
-    table.absolute("The same, as a problem's first wrong answer", Seconds(first_advice), None);
     table.absolute("Cells in the shrunk input", Count(cells), Some(AtMost(12.0)));
     table.absolute("`harden dungeon-game`, no mutant cached", Seconds(harden), Some(AtMost(20.0)));
     Ok(())
@@ -45,7 +42,7 @@ fn cases_per_second(workspace: &Workspace, serial: usize) -> Result<f64> {
 }
 
 /// From the verdict to the end of the run: search, shrinking and diagnosis.
-fn seconds_of_advice(workspace: &Workspace, serial: usize) -> Result<f64> {
+pub fn seconds_of_advice(workspace: &Workspace, serial: usize) -> Result<f64> {
     workspace.write(SOLUTION, &classroom::edited(LOWEST_PREFIX, serial))?;
     let run = measure::run(&mut workspace.gauntlet(&["test", SOLUTION]), 1)?;
     let run = run.showing("Smallest failing input found (wrong answer)")?;

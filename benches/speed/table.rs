@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use crate::measure;
+
 #[derive(Clone, Copy)]
 pub enum Figure {
     Seconds(f64),
@@ -74,6 +76,12 @@ impl Table {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
+    }
+
+    /// Notes what is left out for lack of one.
+    pub fn has_tools(&mut self, left_out: &str, tools: &[&str]) -> bool {
+        let missing = tools.iter().find(|tool| measure::command(tool).arg("--version").output().is_err());
+        missing.inspect(|tool| self.note(format!("Left out {left_out}: `{tool}` is not on the PATH."))).is_none()
     }
 
     /// A figure against a bound in its own unit. The ratio is to that bound.

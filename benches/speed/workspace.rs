@@ -1,5 +1,6 @@
 //! A temporary workspace with a cache of its own, and the grader's commands in it.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,12 +20,18 @@ const FULL_MARKS: &str = "30 / 30 points";
 
 pub struct Workspace {
     folder: TempDir,
+    grader: PathBuf,
 }
 
 impl Workspace {
     /// The bundled problems, no submissions, and an empty cache.
     pub fn cold() -> Result<Self> {
-        let workspace = Self { folder: tempfile::tempdir()? };
+        Self::cold_for(Path::new(GAUNTLET))
+    }
+
+    /// The same for any release of the grader, with the problems that it bundles.
+    pub fn cold_for(grader: &Path) -> Result<Self> {
+        let workspace = Self { folder: tempfile::tempdir()?, grader: grader.into() };
         fs::create_dir(workspace.path(""))?;
         measure::run(&mut workspace.gauntlet(&["init"]), 0)?;
         fs::remove_dir_all(workspace.path("submissions"))?;
@@ -33,10 +40,13 @@ impl Workspace {
 
     /// As it is after one accepted attempt at dungeon-game: the cache holds the problem's driver and tests.
     pub fn prepared() -> Result<Self> {
-        let workspace = Self::cold()?;
-        workspace.edit(0)?;
-        workspace.test()?;
-        Ok(workspace)
+        Self::cold()?.after_an_attempt()
+    }
+
+    pub fn after_an_attempt(self) -> Result<Self> {
+        self.edit(0)?;
+        self.test()?;
+        Ok(self)
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -48,11 +58,11 @@ impl Workspace {
     }
 
     pub fn gauntlet(&self, arguments: &[&str]) -> Command {
-        self.command(GAUNTLET, arguments)
+        self.command(&self.grader, arguments)
     }
 
     /// For a program that starts the grader in turn.
-    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
+    pub fn command(&self, program: impl AsRef<OsStr>, arguments: &[&str]) -> Command {
         let mut command = measure::command(program);
         command.args(arguments).current_dir(self.path(""));
         command.env("GAUNTLET_CACHE", self.folder.path().join("cache")).env("GAUNTLET_AUTHOR", "student");
@@ -67,6 +77,11 @@ impl Workspace {
     /// Tests the saved solution, which must earn full marks.
     pub fn test(&self) -> Result<Run> {
         accepted(measure::run(&mut self.gauntlet(&["test", SOLUTION]), 0)?)
+    }
+
+    pub fn edit_and_test(&self, serial: usize) -> Result<f64> {
+        self.edit(serial)?;
+        Ok(self.test()?.seconds)
     }
 
     /// Writes a folder per student under `class/`.
