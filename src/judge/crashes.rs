@@ -123,22 +123,12 @@ impl Hunter<'_> {
                     if next.is_empty() {
                         break;
                     }
-                    smaller = self.valid(next).and_then(|valid| self.first_crash(&valid));
+                    smaller = self.inputs.valid(next).and_then(|valid| self.first_crash(&valid));
                 }
             });
             let Some(smaller) = smaller? else { break };
             crash = smaller;
         }
         Ok(crash)
-    }
-
-    fn valid(&mut self, inputs: Vec<Sample>) -> Result<Vec<Sample>, Fault> {
-        let objections = self.inputs.objections(&inputs.iter().map(|input| &*input.bytes).collect::<Vec<_>>())?;
-        Ok(inputs
-            .into_iter()
-            .zip(objections)
-            .filter(|(_, objection)| objection.is_none())
-            .map(|(input, _)| input)
-            .collect())
     }
 }

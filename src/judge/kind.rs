@@ -129,6 +129,15 @@ pub trait Inputs {
     }
     /// What the validator has against each input.
     fn objections(&mut self, inputs: &[&[u8]]) -> Result<Vec<Option<String>>, Fault>;
+    /// Those that it has nothing against.
+    fn valid(&mut self, inputs: Vec<Sample>) -> Result<Vec<Sample>, Fault> {
+        let objections = self.objections(&inputs.iter().map(|input| &*input.bytes).collect::<Vec<_>>())?;
+        Ok(inputs
+            .into_iter()
+            .zip(objections)
+            .filter_map(|(input, objection)| objection.is_none().then_some(input))
+            .collect())
+    }
 }
 
 pub(super) fn generator_failure(outcome: &Outcome, path: &str, size: i128) -> Fault {

@@ -42,13 +42,18 @@ impl Memory {
     pub fn new() -> Self {
         Self {
             tools: Kept::builder().time_to_live(TOOLS_LIFE).build(),
-            suites: bounded(1024, |suite| suite.cases.iter().map(|case| case.input.len() + case.expected.len()).sum()),
-            batches: bounded(64, |batch| {
-                batch.iter().map(|probe| size_of::<Probe>() + probe.input.len() + probe.expected.len()).sum()
+            suites: bounded(1024, |suite| {
+                let cases: usize = suite.cases.iter().map(|case| case.input.len() + case.expected.len()).sum();
+                cases + suite.sweep.as_ref().map_or(0, |sweep| bytes_of(&sweep.probes))
             }),
+            batches: bounded(64, |batch| bytes_of(batch)),
             approvals: bounded(8, |()| 0),
         }
     }
+}
+
+fn bytes_of(probes: &[Probe]) -> usize {
+    probes.iter().map(|probe| size_of::<Probe>() + probe.input.len() + probe.expected.len()).sum()
 }
 
 fn bounded<T: Clone + Send + Sync + 'static>(mib: u64, bytes: fn(&T) -> usize) -> Kept<Key, T> {

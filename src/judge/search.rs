@@ -186,10 +186,8 @@ impl Arena<'_> {
             if inputs.is_empty() {
                 break;
             }
-            let objections = self.inputs.objections(&inputs.iter().map(|input| &*input.bytes).collect::<Vec<_>>())?;
-            let valid =
-                inputs.into_iter().zip(objections).filter(|(_, objection)| objection.is_none()).map(|(input, _)| input);
-            let mut probes = self.answer(valid.collect())?;
+            let valid = self.inputs.valid(inputs)?;
+            let mut probes = self.answer(valid)?;
             if let Some((at, verdict)) =
                 self.first_failure(suspect, &probes.iter().collect::<Vec<_>>(), effort, &mut 0)?
             {

@@ -69,14 +69,9 @@ impl Sweep {
 /// Those that the constraints give and the validator takes, and then drawn ones, which is all that a generator can give.
 fn small_inputs(inputs: &mut dyn Inputs) -> Result<Vec<Sample>, Fault> {
     let listed = inputs.enumerate(MAX_INPUTS);
-    let objections = inputs.objections(&listed.iter().map(|sample| &*sample.bytes).collect::<Vec<_>>())?;
-    let is_complete = !listed.is_empty() && objections.iter().all(Option::is_none);
-    let mut samples: Vec<_> = listed
-        .into_iter()
-        .zip(objections)
-        .filter(|(_, objection)| objection.is_none())
-        .map(|(sample, _)| sample)
-        .collect();
+    let count = listed.len();
+    let mut samples = inputs.valid(listed)?;
+    let is_complete = count > 0 && samples.len() == count;
     let plans: Vec<_> =
         (samples.len()..MAX_INPUTS).map(|index| Plan::for_search(0, index as u64, 2 + index % 8)).collect();
     for plans in plans.chunks(50) {
