@@ -30,6 +30,7 @@ const MIN_SHARED_FAILURES: usize = 5;
 /// Rewrites that break ties differently agree on most; no unrelated bug that was tried agreed on half.
 const MIN_AGREEMENT: f64 = 2.0 / 3.0;
 const MAX_SIZE_RATIO: usize = 3;
+
 pub fn diagnose(
     judge: &Judge,
     problem: &Problem,
@@ -79,8 +80,26 @@ pub fn diagnose(
     Ok(Lesson::Lasting(match matches[..] {
         [(best, first), (next, second), ..] if best == next && first != second => None,
         [(_, message), ..] => message.clone(),
-        [] => None,
+        [] => usual_slowness(judgement, problem).filter(|_| small.are_all_right()),
     }))
+}
+
+/// Methods that are slow only on large inputs all look alike, so this is told as the guess that it is.
+fn usual_slowness(judgement: &Judgement, problem: &Problem) -> Option<String> {
+    let slow: Vec<_> = problem.mistakes.iter().filter(|mistake| mistake.verdict == Verdict::TimeLimit).collect();
+    let [only] = slow[..] else { return None };
+    let message = only.message.as_ref().filter(|_| is_only_slow(judgement, problem))?;
+    Some(format!("{message} (This is a guess: it is the usual cause of a time-out here.)"))
+}
+
+/// A sleeper is not slow, and a slow solution that is also wrong has some other trouble.
+fn is_only_slow(judgement: &Judgement, problem: &Problem) -> bool {
+    let mut failures = judgement.tests.iter().filter(|test| test.verdict.is_failure());
+    failures.all(|test| test.verdict == Verdict::TimeLimit && test.usage.time_ms > slow_ms(problem))
+}
+
+fn slow_ms(problem: &Problem) -> f64 {
+    problem.limits.time_ms as f64 / f64::from(SLOW_SHARE)
 }
 
 /// The messages of the mistakes that are alike at all, the likest first.
@@ -131,18 +150,13 @@ fn fails_alike(judgement: &Judgement, mistake: &Large, problem: &Problem, suite:
             is_the_same || *reason == Some(Reason::Overflow) && tests.iter().map(|test| test.verdict).eq(wrapped)
         }
         Large::SlowFrom { size } => {
-            let slow_ms = problem.limits.time_ms as f64 / f64::from(SLOW_SHARE);
             let onset = tests
                 .iter()
                 .zip(&suite.cases)
-                .find(|(test, _)| test.usage.time_ms > slow_ms)
+                .find(|(test, _)| test.usage.time_ms > slow_ms(problem))
                 .map(|(_, case)| case.size);
-            // A sleeper is not slow, and a slow solution that is also wrong has some other trouble.
-            let is_only_slow = tests
-                .iter()
-                .filter(|test| test.verdict.is_failure())
-                .all(|test| test.verdict == Verdict::TimeLimit && test.usage.time_ms > slow_ms);
-            is_only_slow && onset.is_some_and(|onset| onset.max(*size) <= MAX_SIZE_RATIO * onset.min(*size))
+            is_only_slow(judgement, problem)
+                && onset.is_some_and(|onset| onset.max(*size) <= MAX_SIZE_RATIO * onset.min(*size))
         }
     }
 }

@@ -5,10 +5,11 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Verdict, Workspace};
+use crate::support::{Verdict, Workspace, manifest};
 
 /// A diagnosis has a budget of CPU time, which a very busy machine stretches. Asking again reuses the verdict.
 const TRIES: usize = 3;
+const GUESS: &str = "(This is a guess: it is the usual cause of a time-out here.)";
 
 fn message_of(workspace: &Workspace, slug: &str, mistake: &str) -> Option<String> {
     let manifest = fs::read_to_string(workspace.root.join(format!("problems/{slug}/problem.toml"))).unwrap();
@@ -32,7 +33,8 @@ fn assert_diagnoses(set: &str, least_hits: usize) {
         let given = (0..if wanted.is_some() { TRIES } else { 1 }).find_map(|_| {
             let result = workspace.run(&["test", &name, "--format=json"]).exits(1).only_result();
             assert_ne!(result.verdict, Verdict::CompileError, "{name}: {:?}", result.message);
-            result.diagnosis
+            // A guess claims nothing, so it is neither a hit nor a false alarm.
+            result.diagnosis.filter(|said| !(said.ends_with(GUESS) && result.verdict == Verdict::TimeLimit))
         });
         match given {
             Some(_) if given == wanted => hits += 1,
@@ -53,4 +55,18 @@ fn the_solutions_used_for_tuning_are_rejected_and_get_their_own_mistake_or_none(
 #[test]
 fn so_are_the_held_out_ones() {
     assert_diagnoses("held-out", 20);
+}
+
+#[test]
+fn a_solution_that_is_only_slow_gets_the_usual_cause_as_a_guess() {
+    let signature = "fn total(xs: Vec<i64>) -> i64";
+    let tables = "[limits]\ntime_ms = 200\n[constraints]\nxs = { len = '1..=5000', values = '0..=9' }\n\
+                  [[generate]]\ncount = 1\nconstraints.xs.len = '5000..=5000'\n\
+                  [[mistakes]]\nfile = 'slow.rs'\nverdict = 'time_limit'\nmessage = 'Add as you go.'\n";
+    let workspace = Workspace::with_problem("total", &(manifest(signature, &[("{ xs = [1, 2] }", "3")]) + tables));
+    let solution = |on_large: &str| format!("{signature} {{ if xs.len() > 4000 {{ {on_large} }} xs.iter().sum() }}");
+    workspace.reference("total", &solution(""));
+    workspace.write("problems/total/slow.rs", solution("loop {}"));
+    assert_eq!(workspace.judge(solution("loop { }")).diagnosis, Some(format!("Add as you go. {GUESS}")));
+    assert_eq!(workspace.judge(solution("loop { std::thread::park() }")).diagnosis, None);
 }

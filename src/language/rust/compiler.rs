@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::diagnostics::{self, Message};
 use super::glue::SOLUTION_FILE;
-pub use super::support::HUGE_PAGES;
 use super::support::{self, LAUNCHER, LAUNCHER_LIBRARY, RUNTIME, Support};
 use super::toolchain::Toolchain;
 use crate::disk::cache::{Cache, Key};

@@ -26,7 +26,7 @@ const FLAGS: &[&str] = &[
     "--cap-lints=allow", "--error-format=json",
 ];
 /// For rustc's allocator. Much of a small build's time goes on faulting in its heap, page by page.
-pub const HUGE_PAGES: (&str, &str) = ("MALLOC_CONF", "thp:always,narenas:1");
+const HUGE_PAGES: (&str, &str) = ("MALLOC_CONF", "thp:always,narenas:1");
 
 pub struct Support {
     name: &'static str,

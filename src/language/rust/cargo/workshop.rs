@@ -15,7 +15,7 @@ use crate::disk::cache::Cache;
 use crate::language::commands::FOR_BUILDS;
 use crate::language::installation::Installation;
 use crate::language::program::Host;
-use crate::language::rust::compiler::{Compiler, HUGE_PAGES};
+use crate::language::rust::compiler::Compiler;
 use crate::language::rust::diagnostics::{Message, located_errors, plain_text};
 use crate::language::rust::support::{self, WITNESS};
 use crate::language::rust::toolchain::Toolchain;
@@ -172,7 +172,7 @@ impl<'a> Workshop<'a> {
     ) -> Result<Run, Error> {
         let folder = output.ancestors().nth(2).unwrap_or(output);
         let mut rustc = support::rustc(self.toolchain, folder);
-        rustc.envs(target.environment.iter().cloned()).envs([HUGE_PAGES, ("PATH", "/usr/bin:/bin")]);
+        rustc.envs(target.environment.iter().cloned()).env("PATH", "/usr/bin:/bin");
         rustc.args(self.flags(target, libraries)).arg(format!("--edition={}", target.edition));
         rustc.args(["--cap-lints=allow", "--error-format=json", "-Cembed-bitcode=no", "-Ccodegen-units=1"]);
         rustc.args((linking == Linking::Shared).then_some("-Cprefer-dynamic"));
