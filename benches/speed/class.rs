@@ -35,10 +35,9 @@ pub fn run(table: &mut Table) -> Result<()> {
     let medians = measure::interleave(REPEATS, &mut trials)?;
     let [prepared, again, cold, ref theirs @ ..] = medians[..] else { unreachable!() };
 
-    let rivals: Vec<_> = theirs.iter().map(|seconds| (peer.label(jobs), *seconds)).collect();
-    table.speedups(&format!("{SIZE} solutions"), prepared, &rivals, Some(12.0));
-    table.speedups(&format!("{SIZE} solutions, empty cache"), cold, &rivals, Some(7.0));
-    table.share("Regrade, nothing changed", again, ("the first run", prepared), Some(0.1));
+    table.speedup(&format!("Class of {SIZE}"), prepared, (peer.name(), theirs), 12.0);
+    table.speedup("Class, empty cache", cold, (peer.name(), theirs), 7.0);
+    table.share("Class, regraded", again, ("the first time", prepared), Some(0.1));
     Ok(())
 }
 

@@ -46,7 +46,7 @@ fn idle(table: &mut Table, site: &Site, person: &Person) -> Result<()> {
         }),
     ];
     let [ours, local] = measure::interleave(REPEATS, &mut trials)?[..] else { unreachable!() };
-    table.share("Submit to verdict, on an idle site", ours, ("`test`", local), Some(1.3));
+    table.share("Course: idle", ours, ("`test`", local), Some(1.3));
     Ok(())
 }
 
@@ -70,10 +70,9 @@ fn deadline(table: &mut Table, people: &[Person], students: &[Student]) -> Resul
     let mut waits = waits.concat();
     waits.sort_by(f64::total_cmp);
     let slow = *waits.get(waits.len() * 95 / 100).context("no page was asked for")?;
-    table.share(&format!("{CLASS_SIZE} submissions at once"), seconds, ("`grade`", graded.seconds), None);
-    let throughput = Figure::Count(100.0 * graded.seconds / seconds);
-    table.absolute("Their throughput, % of `grade`", throughput, Some(Target::AtLeast(85.0)));
-    table.absolute("A page meanwhile, 95th percentile", Figure::Seconds(slow), Some(Target::AtMost(0.1)));
+    // That is 85% of its throughput.
+    table.share(&format!("Course: {CLASS_SIZE} at once"), seconds, ("`grade`", graded.seconds), Some(1.17));
+    table.absolute("Course: a page", Figure::Seconds(slow), Some(Target::AtMost(0.1)));
     Ok(())
 }
 
@@ -86,8 +85,8 @@ fn term(table: &mut Table, site: &Site, people: &[Person], students: &[Student])
     }
     let growth = Figure::Mebibytes(sizes[ROUNDS - 1] - sizes[ROUNDS / 2]);
     let peak = Figure::Mebibytes(site.memory("VmHWM:")?);
-    table.absolute("Peak memory over 10,000 submissions", peak, Some(Target::AtMost(300.0)));
-    table.absolute("Its growth in their second half", growth, Some(Target::AtMost(5.0)));
+    table.absolute("Course: peak memory", peak, Some(Target::AtMost(300.0)));
+    table.absolute("Course: its growth", growth, Some(Target::AtMost(5.0)));
     Ok(())
 }
 

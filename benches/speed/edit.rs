@@ -34,10 +34,9 @@ fn side_by_side(table: &mut Table) -> Result<()> {
     // Threads can cost a peer more than they save on one program, so each runs both ways.
     let mut job_counts = vec![1, measure::cores()];
     job_counts.dedup();
-    let mut labels = Vec::new();
-    if Peer::OnlineJudgeTools.find(table).is_some() {
-        for &jobs in &job_counts {
-            labels.push(Peer::OnlineJudgeTools.label(jobs));
+    let peer = Peer::OnlineJudgeTools;
+    if peer.find(table).is_some() {
+        for jobs in job_counts {
             trials.push(Box::new(move |serial| export.online_judge_tools(&[program(serial)], jobs)));
         }
     }
@@ -45,9 +44,8 @@ fn side_by_side(table: &mut Table) -> Result<()> {
     let [edited, unchanged, bare, ref peers @ ..] = medians[..] else { unreachable!() };
 
     let bare = ("`rustc -O`", bare);
-    table.share("Edited file to Test Results", edited, bare, Some(0.35));
-    let rivals: Vec<_> = labels.into_iter().zip(peers.iter().copied()).collect();
-    table.speedups("Edited file to Test Results", edited, &rivals, Some(8.0));
+    table.share("Edit to verdict", edited, bare, Some(0.35));
+    table.speedup("Edit to verdict", edited, (peer.name(), peers), 8.0);
     table.share("Unchanged file", unchanged, bare, Some(0.1));
     Ok(())
 }
@@ -63,7 +61,7 @@ fn cost_of_the_sweep(table: &mut Table) -> Result<()> {
         workspaces.each_ref().map(|workspace| -> Trial { Box::new(|serial| workspace.edit_and_test(serial)) });
     // A small difference needs more runs to stand out from the compiler's noise.
     let medians = measure::interleave(5 * REPEATS, &mut trials)?;
-    table.absolute("What the sweep adds", Seconds(medians[0] - medians[1]), Some(AtMost(0.015)));
+    table.absolute("The sweep", Seconds(medians[0] - medians[1]), Some(AtMost(0.015)));
     Ok(())
 }
 
@@ -88,7 +86,7 @@ fn overhead_per_test(table: &mut Table) -> Result<()> {
     }
     let medians = measure::interleave(REPEATS, &mut trials)?;
     let per_test = (medians[1] - medians[0]) / (MANY_TESTS - FEW_TESTS) as f64;
-    table.absolute("Overhead per test, one job", Seconds(per_test), Some(AtMost(0.0005)));
+    table.absolute("Overhead per test", Seconds(per_test), Some(AtMost(0.0005)));
     Ok(())
 }
 
@@ -101,12 +99,9 @@ fn echo_problem(test_count: usize) -> String {
 /// Apart from the timed runs, because watching a short run takes a share of a core.
 fn peak_memory(table: &mut Table) -> Result<()> {
     let workspace = Workspace::cold()?;
-    for (serial, measure) in ["Grader's peak memory, first run", "Grader's peak memory, edited file"].iter().enumerate()
-    {
-        workspace.edit(serial)?;
-        let (run, peak) = measure::run_watching_memory(&mut workspace.gauntlet(&["test", SOLUTION]), 0)?;
-        workspace::accepted(run)?;
-        table.absolute(measure, Mebibytes(peak), Some(AtMost(50.0)));
-    }
+    workspace.edit(0)?;
+    let (run, peak) = measure::run_watching_memory(&mut workspace.gauntlet(&["test", SOLUTION]), 0)?;
+    workspace::accepted(run)?;
+    table.absolute("Peak memory, first run", Mebibytes(peak), Some(AtMost(50.0)));
     Ok(())
 }

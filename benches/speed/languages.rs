@@ -51,10 +51,10 @@ pub fn run(table: &mut Table) -> Result<()> {
             Box::new(|_| Ok(measure::run(&mut workspace.command("g++", &bare), 0)?.seconds)),
         ];
         let medians = measure::interleave(REPEATS, &mut trials)?;
-        table.share("Edited C++ with `<bits/stdc++.h>`", medians[0], ("`g++ -O2`", medians[1]), Some(0.4));
+        table.share("Edited C++", medians[0], ("`g++ -O2`", medians[1]), Some(0.4));
     }
     if table.has_tools("Java", &["javac", "java"]) {
-        baseline::compare(table, &format!("Edited Java, {TESTS} tests"), REPEATS, 0.5, |grader| {
+        baseline::compare(table, "Edited Java", REPEATS, 0.5, |grader| {
             let workspace = JAVA.prepare(&grader)?;
             Ok(Box::new(move |serial| JAVA.edit_and_test(&workspace, serial)))
         })?;

@@ -1,6 +1,7 @@
 //! Measures the release binary against its speed targets. `docs/benchmark.md` gives the method.
 
 mod baseline;
+mod cargo;
 mod class;
 mod classroom;
 #[cfg(feature = "web")]
@@ -41,6 +42,7 @@ const SCENARIOS: &[Scenario] = &[
     Scenario { name: "page", run: page::run, only_when_named: false },
     Scenario { name: "search", run: search::run, only_when_named: false },
     Scenario { name: "class", run: class::run, only_when_named: false },
+    Scenario { name: "cargo", run: cargo::run, only_when_named: false },
     Scenario { name: "similar", run: similar::run, only_when_named: false },
     Scenario { name: "package", run: package::run, only_when_named: false },
     #[cfg(feature = "cluster")]
@@ -70,7 +72,6 @@ fn main() -> Result<()> {
     let outcome = SCENARIOS.iter().filter(is_chosen).try_for_each(|scenario| {
         let started = Instant::now();
         eprintln!("Measuring {}", scenario.name);
-        table.begin(scenario.name);
         (scenario.run)(&mut table).with_context(|| format!("the scenario `{}` failed", scenario.name))?;
         eprintln!("  took {:.0} s", started.elapsed().as_secs_f64());
         Ok(())

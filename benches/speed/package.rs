@@ -46,18 +46,16 @@ pub fn run(table: &mut Table) -> Result<()> {
     write_package(package)?;
     let mut trials: Vec<Trial> =
         vec![Box::new(|_| verify(&imported(package)?.0)), Box::new(|_| Ok(imported(package)?.1))];
-    let (peer, mut rivals) = (Peer::Problemtools, Vec::new());
+    let peer = Peer::Problemtools;
     if let Some(program) = peer.find(table) {
         let settings = folder.path().join("settings");
         write(&settings.join("problemtools/languages.yaml"), &same_toolchains()?)?;
         trials.push(Box::new(move |_| verifyproblem(&program, package, &settings)));
-        rivals.push(peer.label(measure::cores()));
     }
     let medians = measure::interleave(REPEATS, &mut trials)?;
     let [verifying, importing, ref theirs @ ..] = medians[..] else { unreachable!() };
-    let rivals: Vec<_> = rivals.into_iter().zip(theirs.iter().copied()).collect();
-    table.speedups("Verify 8 solutions on 40 tests, empty cache", verifying, &rivals, Some(3.0));
-    table.absolute("Import", Figure::Seconds(importing), None);
+    table.speedup("Package verified", verifying, (peer.name(), theirs), 3.0);
+    table.absolute("Package imported", Figure::Seconds(importing), None);
     Ok(())
 }
 

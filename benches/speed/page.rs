@@ -1,4 +1,4 @@
-//! The practice page beside the terminal: from Ctrl+Enter to the last result.
+//! The practice page beside the terminal: from Edit on the page.
 
 mod chromium;
 mod http;
@@ -59,15 +59,11 @@ pub fn run(table: &mut Table) -> Result<()> {
         }
         None => {
             table.note(format!("The page was timed without a browser. To include one, put {}.", chromium::NEEDS));
-            ("A run's request to its last result", Box::new(|serial| over_http(link, serial)))
+            ("Edit by the page's request", Box::new(|serial| over_http(link, serial)))
         }
     };
-    let in_terminal = |serial| {
-        terminal.edit(serial)?;
-        Ok(terminal.test()?.seconds)
-    };
-    let medians = measure::interleave(REPEATS, &mut [page, Box::new(in_terminal)])?;
-    table.share(name, medians[0], ("`gauntlet test`", medians[1]), Some(1.2));
+    let medians = measure::interleave(REPEATS, &mut [page, Box::new(|serial| terminal.edit_and_test(serial))])?;
+    table.share(name, medians[0], ("`test`", medians[1]), Some(1.2));
     Ok(())
 }
 

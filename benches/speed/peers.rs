@@ -30,15 +30,11 @@ impl Peer {
         program
     }
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::OnlineJudgeTools => "online-judge-tools",
             Self::Problemtools => "problemtools",
         }
-    }
-
-    pub fn label(self, jobs: usize) -> String {
-        format!("{}, {jobs} job{}", self.name(), if jobs == 1 { "" } else { "s" })
     }
 
     fn command_name(self) -> &'static str {

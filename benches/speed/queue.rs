@@ -45,7 +45,7 @@ fn against_a_local_run(table: &mut Table, server: &str, workspace: &Workspace) -
         }),
     ];
     let [local, queued] = measure::interleave(REPEATS, &mut trials)?[..] else { unreachable!() };
-    table.share(&format!("{CLASS_SIZE} solutions, two one-job workers"), queued, ("`--jobs 2`", local), None);
+    table.share(&format!("Class of {CLASS_SIZE} on two workers"), queued, ("`--jobs 2`", local), None);
     table.absolute("Their throughput, % of local", Figure::Count(100.0 * local / queued), Some(Target::AtLeast(85.0)));
     Ok(())
 }

@@ -26,8 +26,8 @@ pub fn run(table: &mut Table) -> Result<()> {
     }
     let times = times.map(measure::median);
     for ((size, seconds), peak) in sizes.into_iter().zip(times).zip(peaks) {
-        table.absolute(&format!("{size} submissions"), Seconds(seconds), None);
-        table.absolute(&format!("Grader's peak memory, {size} submissions"), Mebibytes(peak), Some(AtMost(200.0)));
+        table.absolute(&format!("Class of {size}"), Seconds(seconds), None);
+        table.absolute("Its peak memory", Mebibytes(peak), Some(AtMost(200.0)));
     }
     let [small, large] = sizes;
     table.share(

@@ -22,10 +22,10 @@ pub fn run(table: &mut Table) -> Result<()> {
         Box::new(|_| seconds_to_harden()),
     ];
     let [rate, advice, cells, harden] = measure::interleave(REPEATS, &mut trials)?[..] else { unreachable!() };
-    table.absolute("Small cases a second, one core", Count(rate), Some(AtLeast(20_000.0)));
-    table.absolute("Lowest-prefix mistake found and shrunk", Seconds(advice), Some(AtMost(1.0)));
-    table.absolute("Cells in the shrunk input", Count(cells), Some(AtMost(12.0)));
-    table.absolute("`harden dungeon-game`, no mutant cached", Seconds(harden), Some(AtMost(20.0)));
+    table.absolute("Cases searched a second", Count(rate), Some(AtLeast(20_000.0)));
+    table.absolute("Wrong answer explained", Seconds(advice), Some(AtMost(1.0)));
+    table.absolute("Cells in its input", Count(cells), Some(AtMost(12.0)));
+    table.absolute("`harden`", Seconds(harden), Some(AtMost(20.0)));
     Ok(())
 }
 

@@ -36,7 +36,7 @@ pub fn run(table: &mut Table) -> Result<()> {
         Ok(run.seconds)
     });
     let seconds = measure::interleave(REPEATS, &mut [trial])?[0];
-    table.absolute(&format!("{SIZE} submissions"), Seconds(seconds), Some(AtMost(5.0)));
+    table.absolute(&format!("`similar`, {SIZE} files"), Seconds(seconds), Some(AtMost(5.0)));
     Ok(())
 }
 

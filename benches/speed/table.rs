@@ -19,8 +19,7 @@ pub enum Target {
 
 #[derive(Default)]
 pub struct Table {
-    scenario: &'static str,
-    rows: Vec<[String; 7]>,
+    rows: Vec<[String; 4]>,
     notes: Vec<String>,
 }
 
@@ -57,21 +56,17 @@ impl Target {
         bound
     }
 
-    /// The last two cells of a row.
-    fn judge(self, value: f64, shown_bound: impl Display) -> [String; 2] {
+    /// The last cell of a row.
+    fn judge(self, value: f64, shown_bound: impl Display) -> String {
         let (sign, is_met) = match self {
             Self::AtMost(bound) => ('≤', value <= bound),
             Self::AtLeast(bound) => ('≥', value >= bound),
         };
-        [format!("{sign} {shown_bound}"), if is_met { "met" } else { "MISSED" }.into()]
+        format!("{sign}{shown_bound}{}", if is_met { "" } else { " MISSED" })
     }
 }
 
 impl Table {
-    pub fn begin(&mut self, scenario: &'static str) {
-        self.scenario = scenario;
-    }
-
     pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
@@ -84,46 +79,37 @@ impl Table {
         missing.inspect(|tool| self.note(format!("Left out {left_out}: `{tool}` is not on the PATH."))).is_none()
     }
 
-    /// A figure against a bound in its own unit. The ratio is to that bound.
+    /// A figure against a bound in its own unit.
     pub fn absolute(&mut self, measure: &str, ours: Figure, target: Option<Target>) {
-        let ratio = target.map(|target| format!("{:.2}× the target", ours.value() / target.bound()));
         let judged = target.map(|target| target.judge(ours.value(), ours.with_value(target.bound())));
-        self.push(measure, ours, String::new(), ratio.unwrap_or_default(), judged);
+        self.push(measure, ours, String::new(), judged);
     }
 
     /// Our time as a multiple of another time.
     pub fn share(&mut self, measure: &str, ours: f64, (name, theirs): (&str, f64), at_most: Option<f64>) {
         let ratio = ours / theirs;
         let judged = at_most.map(|bound| Target::AtMost(bound).judge(ratio, format!("{bound}×")));
-        let other = format!("{name}: {}", Figure::Seconds(theirs));
-        self.push(measure, Figure::Seconds(ours), other, format!("{ratio:.3}×"), judged);
+        self.push(measure, Figure::Seconds(ours), format!("{ratio:.2}× {name}"), judged);
     }
 
-    /// How many times quicker we are than each rival. The target applies to the quickest of them.
-    pub fn speedups(&mut self, measure: &str, ours: f64, rivals: &[(String, f64)], at_least: Option<f64>) {
-        if rivals.is_empty() {
-            self.absolute(measure, Figure::Seconds(ours), None);
-        }
-        let quickest = rivals.iter().map(|&(_, theirs)| theirs).fold(f64::INFINITY, f64::min);
-        for (name, theirs) in rivals {
-            let ratio = theirs / ours;
-            let bound = at_least.filter(|_| *theirs == quickest);
-            let judged = bound.map(|bound| Target::AtLeast(bound).judge(ratio, format!("{bound}×")));
-            let other = format!("{name}: {}", Figure::Seconds(*theirs));
-            self.push(measure, Figure::Seconds(ours), other, format!("{ratio:.1}× quicker"), judged);
-        }
+    /// How many times quicker we are than a peer's quickest way. A peer that is not installed has no times.
+    pub fn speedup(&mut self, measure: &str, ours: f64, (name, theirs): (&str, &[f64]), at_least: f64) {
+        let Some(ratio) = theirs.iter().map(|theirs| theirs / ours).reduce(f64::min) else {
+            return self.absolute(measure, Figure::Seconds(ours), None);
+        };
+        let judged = Target::AtLeast(at_least).judge(ratio, format!("{at_least}×"));
+        self.push(measure, Figure::Seconds(ours), format!("{ratio:.1}× quicker than {name}"), Some(judged));
     }
 
-    fn push(&mut self, measure: &str, ours: Figure, other: String, ratio: String, judged: Option<[String; 2]>) {
-        let [target, result] = judged.unwrap_or_default();
-        self.rows.push([self.scenario.into(), measure.into(), ours.to_string(), other, ratio, target, result]);
+    fn push(&mut self, measure: &str, ours: Figure, ratio: String, judged: Option<String>) {
+        self.rows.push([measure.into(), ours.to_string(), ratio, judged.unwrap_or_default()]);
     }
 }
 
 impl Display for Table {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        writeln!(out, "\n| Scenario | Measure | Gauntlet | Compared with | Ratio | Target | Result |")?;
-        writeln!(out, "|{}", " --- |".repeat(7))?;
+        writeln!(out, "\n| Measure | Gauntlet | Ratio | Target |")?;
+        writeln!(out, "|{}", " --- |".repeat(4))?;
         self.rows.iter().try_for_each(|row| writeln!(out, "| {} |", row.join(" | ")))?;
         writeln!(out)?;
         self.notes.iter().try_for_each(|note| writeln!(out, "- {note}"))
