@@ -10,11 +10,12 @@ use serde_json::json;
 
 use super::choice::Choice;
 use super::{Context, Exit};
+use crate::model::names;
 use crate::practice::progress::{self, Help, Progress};
 use crate::practice::start::{self, Moved};
 use crate::practice::{assessment, clock, editor, mistakes, summary};
 use crate::render::style;
-use crate::store::{Filter, Opened, Store};
+use crate::store::{Code, Filter, Opened, Store};
 use crate::workspace::Workspace;
 
 const DRAWING_FLAGS: [&str; 4] = ["count", "topic", "tag", "difficulty"];
@@ -64,6 +65,9 @@ pub struct HistoryArguments {
     /// Print the code of the attempt with this number
     #[arg(long, value_name = "NUMBER")]
     source: Option<i64>,
+    /// Print only this file of a Cargo project, such as src/lib.rs
+    #[arg(long, requires = "source", value_name = "NAME")]
+    file: Option<String>,
     /// List the mistakes that you make most
     #[arg(long, conflicts_with_all = ["source", "limit"])]
     mistakes: bool,
@@ -83,9 +87,9 @@ pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Ex
     let workspace = context.workspace()?;
     let student = context.student(&workspace)?;
     let mut problems = Vec::new();
-    let names =
+    let chosen =
         if arguments.problems.is_empty() { &draw(context, &workspace, arguments)? } else { &arguments.problems };
-    for name in names {
+    for name in chosen {
         let problem = workspace.catalog().find(name)?.problem()?;
         if !problems.iter().any(|known| Arc::ptr_eq(known, &problem)) {
             problems.push(problem);
@@ -118,6 +122,9 @@ pub fn start(context: &Context, arguments: &StartArguments) -> anyhow::Result<Ex
         // The problem's name finds the file only as long as the author stays the same.
         let target = if context.shared.author.is_some() { context.path_word(&file) } else { slug.clone() };
         text += &format!("\n  {0} show {slug}\n  {0} test {target} --watch\n", context.program());
+        if file.is_dir() {
+            text += "It is a Cargo project. Open it in your editor; `cargo test` runs the open tests.\n";
+        }
         files.push(json!({ "problem": problem.slug, "path": shown, "created": is_new }));
     }
     if let Err(error) = editor::refresh(&workspace, &student.name) {
@@ -178,11 +185,12 @@ pub fn history(context: &Context, arguments: &HistoryArguments) -> anyhow::Resul
     let store = Store::existing(workspace.root())?;
     if let Some(id) = arguments.source {
         let found = store.map(|store| store.attempt(id)).transpose()?.flatten();
-        let (attempt, source) =
+        let (attempt, code) =
             found.with_context(|| format!("there is no attempt {id}; `gauntlet history` lists their numbers"))?;
+        let source = code_text(&code, arguments.file.as_deref())?;
         // Into a file or a pipe it goes exactly, so that it can be restored.
-        let text = if std::io::stdout().is_terminal() { style::block(&source) + "\n" } else { source.clone() };
-        context.output(&json!({ "attempt": attempt, "source": source }), |_| text)?;
+        let text = if std::io::stdout().is_terminal() { style::block(&source) + "\n" } else { source };
+        context.output(&json!({ "attempt": attempt, "source": code.source, "files": code.files }), |_| text)?;
         return Ok(Exit::Done);
     }
     let problem = arguments.problem.as_deref().map(|name| workspace.catalog().find(name)).transpose()?;
@@ -211,6 +219,20 @@ pub fn history(context: &Context, arguments: &HistoryArguments) -> anyhow::Resul
         }
     })?;
     Ok(Exit::Done)
+}
+
+/// The one file that is asked for or that there is, or else each under its name.
+fn code_text(Code { source, files }: &Code, wanted: Option<&str>) -> anyhow::Result<String> {
+    let Some(wanted) = wanted else {
+        let named = files.iter().map(|(name, text)| format!("// ==== {name} ====\n{text}"));
+        return Ok(if files.len() > 1 { named.collect::<Vec<_>>().join("\n") } else { source.clone() });
+    };
+    anyhow::ensure!(!files.is_empty(), "that attempt is one file, and no Cargo project; leave out --file");
+    let known: Vec<_> = files.keys().map(String::as_str).collect();
+    files
+        .get(wanted)
+        .cloned()
+        .with_context(|| format!("that attempt has no {wanted}; {}", names::suggest(wanted, &known)))
 }
 
 pub fn clock(context: &Context, arguments: &ClockArguments) -> anyhow::Result<Exit> {

@@ -48,7 +48,12 @@ impl<'a> Selection<'a> {
                     context.path_word(path)
                 );
             }
-            let found = workspace.find(path, &context.student(workspace)?.name)?;
+            let whole = workspace.project_around(path);
+            let mut found = workspace.find(whole.as_deref().unwrap_or(path), &context.student(workspace)?.name)?;
+            let paths = found.candidates.iter().map(|candidate| candidate.shown.as_str());
+            if let Some(main) = forced.and_then(|entry| entry.project()?.main_among(paths)).map(str::to_owned) {
+                found.candidates.retain(|candidate| candidate.shown == main);
+            }
             if found.candidates.is_empty() && found.unmatched.is_empty() {
                 bail!("there is no .rs file in {target}");
             }

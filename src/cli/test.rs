@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::select::Selection;
 use super::{Context, Exit, watch};
 use crate::grading::{Event, Grader, Options, Search, finds_only_crashes, no_counterexamples};
+use crate::model::interface::Source;
 use crate::model::judgement::Advice;
 use crate::model::names;
 use crate::model::report::{Report, SubmissionResult};
@@ -31,7 +32,7 @@ const MAX_INPUT_BYTES: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, folders or problems [default: all of your files]
+    /// Files, folders or problems [default: the Cargo project that you are in, or all of your files]
     #[arg(value_name = "FILE or PROBLEM")]
     targets: Vec<String>,
     /// The problem that the files answer, when their contents and names do not say
@@ -43,7 +44,7 @@ pub struct Arguments {
     /// Show the input, answers and prints of hidden tests
     #[arg(long)]
     reveal: bool,
-    /// Run the examples only
+    /// Run only the examples, or a Cargo project's open tests
     #[arg(long)]
     examples: bool,
     /// Run on your own input, such as 'xs = [1,2], k = 3', beside the reference or a following 'Output: 7'; `-` reads it from stdin
@@ -98,7 +99,10 @@ struct FileGrowth {
 
 pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     let workspace = context.workspace()?;
-    let mut selection = Selection::new(context, &workspace, &arguments.targets, arguments.problem.as_deref())?;
+    // Inside a Cargo project, that project is meant, as it is by `cargo test`.
+    let here = workspace.project_around(Path::new(".")).map(|folder| folder.to_string_lossy().into_owned());
+    let targets = if arguments.targets.is_empty() { here.as_slice() } else { &arguments.targets };
+    let mut selection = Selection::new(context, &workspace, targets, arguments.problem.as_deref())?;
     if selection.is_samples {
         context.console.warn("these are the samples, since you have no solution yet. Begin one with `gauntlet start`");
     }
@@ -113,10 +117,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         let test =
             &|workspace: &Workspace, selection: Selection, cancel: &Cancel| tester.test(workspace, selection, cancel);
         let problem = arguments.problem.as_deref();
-        return watch::run(
-            &watch::Watched { context, targets: &arguments.targets, problem, test, keep: &|| tester.keep() },
-            &selection,
-        );
+        return watch::run(&watch::Watched { context, targets, problem, test, keep: &|| tester.keep() }, &selection);
     }
     let Report { results, unmatched, .. } = tester.test(&workspace, selection, &Cancel::default())?;
     let exits = results.iter().map(|result| match result.verdict {
@@ -224,7 +225,7 @@ impl Tester<'_> {
         let options = Options { keep: audience.needs(), examples_only: arguments.examples };
         let search = if arguments.stress { Search::STRESS } else { Search::QUICK };
         let job = pairing.job(options).ok();
-        let (problem, source) = (job.as_ref().map(|job| &*job.problem), &pairing.submission.files.main);
+        let (problem, files) = (job.as_ref().map(|job| &*job.problem), &pairing.submission.files);
         let (mut bar, mut said) = (console.progress("Building", 1), Ok(()));
         let request = practice::Request { pairing, options, search, began: crate::store::now() };
         let attempted = practice::attempt(grader, workspace.root(), request, cancel, &mut |event| match event {
@@ -237,11 +238,13 @@ impl Tester<'_> {
             Event::Judged(judgement) => {
                 bar.finish_and_clear();
                 let result = &audience.view(judgement);
+                let is_marked = |file: &&Source| result.marks.first().is_some_and(|mark| mark.path == file.path);
+                let source = files.others.iter().find(is_marked).unwrap_or(&files.main);
                 said = self.say(|style| {
                     View { style, result, problem, source, audience, verbose: arguments.verbose }.render()
                 });
                 if arguments.stress || result.verdict != Verdict::Accepted {
-                    bar = console.waiting("Looking for a small failing input".into());
+                    bar = console.waiting("Looking for the cause".into());
                 }
             }
         });

@@ -15,7 +15,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use super::select::Selection;
 use super::{Context, Exit};
 use crate::model::report::Report;
-use crate::practice::saves::Saves;
+use crate::practice::saves::{Saves, Surroundings};
 use crate::practice::{clock, progress, summary};
 use crate::render::style::Tone;
 use crate::sandbox::Cancel;
@@ -63,7 +63,7 @@ impl Run<'_> {
 pub fn run(watched: &Watched, selection: &Selection) -> anyhow::Result<Exit> {
     let mut saves = Saves::default();
     for (file, pairing) in &selection.pairings {
-        saves.add(file, &pairing.entry.folder);
+        saves.add(file, Surroundings::of(file, pairing.entry));
     }
     let mut current = selection.latest().map(|(file, _)| file.clone()).unwrap_or_default();
     let terminal = KeyMode::enter();
@@ -201,7 +201,7 @@ fn rescan(watched: &Watched, saves: &mut Saves) -> anyhow::Result<Vec<PathBuf>> 
     Ok(selection
         .pairings
         .into_iter()
-        .filter(|(file, pairing)| saves.add(file, &pairing.entry.folder))
+        .filter(|(file, pairing)| saves.add(file, Surroundings::of(file, pairing.entry)))
         .map(|(file, _)| file)
         .collect())
 }

@@ -62,6 +62,6 @@ fn words(slip: Slip) -> (&'static str, &'static str) {
         Slip::TooMuchMemory => ("Too much memory", "Keep only what later steps need, such as a table's last row."),
         Slip::Ownership => ("Ownership and borrowing", "Finish with a borrow before you change or move its value."),
         Slip::MissedCase => ("A missed case", "Before you test, try ties, repeats and the ends of each range."),
-        Slip::WrongExample => ("A wrong answer to an example", "Work each example by hand before you write code."),
+        Slip::WrongExample => ("A failing example", "Work through each example, or open test, before you write code."),
     }
 }

@@ -14,6 +14,7 @@ pub mod mistakes;
 pub mod next;
 pub mod own_work;
 pub mod progress;
+pub mod project;
 pub mod saves;
 pub mod shelf;
 pub mod start;
@@ -27,7 +28,8 @@ use crate::grading::{Event, Grader, Options, Pairing, Search};
 use crate::model::judgement::Judgement;
 use crate::render::audience::Audience;
 use crate::sandbox::Cancel;
-use crate::store::{Slip, Store, StoreError};
+use crate::store::{Code, Slip, Store, StoreError};
+use crate::submission::Sources;
 
 pub struct Attempted {
     pub judgement: Judgement,
@@ -56,8 +58,7 @@ pub fn attempt(
     let judgement = grader.grade(pairing, options, search, cancel, &mut |event| {
         if let Event::Judged(judgement) = event {
             clock = Store::open(root).and_then(|store| {
-                let (result, source) = (Audience::Owner.view(judgement), &pairing.submission.files.main.text);
-                let id = store.record(began, &result, Slip::of(judgement), source)?;
+                let id = store.record(began, &Audience::Owner.view(judgement), Slip::of(judgement), &code(pairing))?;
                 let sheet = clock::after_attempt(&store, &judgement.author, began);
                 recorded = Some((store, id));
                 sheet
@@ -70,4 +71,10 @@ pub fn attempt(
         let _ = store.add_diagnosis(id, diagnosis);
     }
     Some(Attempted { judgement, clock })
+}
+
+fn code(Pairing { entry, submission }: &Pairing) -> Code {
+    let Sources { main, others } = &submission.files;
+    let files = entry.project().into_iter().flat_map(|project| project.editable_files(main, others));
+    Code { source: main.text.clone(), files: files.map(|(name, file)| (name, file.text)).collect() }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::clock::Sheet;
 use super::curriculum::{Curriculum, Step, Topic};
 use super::mistakes::habits;
+use super::progress::State;
 use crate::model::names;
 use crate::store::{Attempt, Effort, Slip};
 
@@ -137,6 +138,9 @@ impl Adviser<'_> {
             let step = self.curriculum.steps_of(topic).find(|step| step.is_to_do())?;
             let (done, all) = (topic.done, topic.problems.len());
             let reason = match &topic.title {
+                Some(title) if step.standing.state == State::Attempted => {
+                    format!("You began it, and it is the next step in {title}.")
+                }
                 Some(title) if topic.problems[0] == step.card.slug => format!("It is the first step in {title}."),
                 Some(title) => format!("It is the next step in {title}, where you have solved {done} of {all}."),
                 None => "It is the easiest that you have not solved.".into(),

@@ -27,6 +27,8 @@ pub struct Shelf(PathBuf);
 #[cfg(feature = "web")]
 pub struct Shelved {
     pub file: PathBuf,
+    /// Its path from the shelf.
+    pub name: String,
     pub occasion: Occasion,
     /// In milliseconds since the Unix epoch.
     pub at: i64,
@@ -35,6 +37,11 @@ pub struct Shelved {
 impl Shelf {
     pub fn of(root: &Path, author: &str, slug: &str) -> Self {
         Self(root.join(".gauntlet/set-aside").join(author).join(slug))
+    }
+
+    /// The part for one file of a Cargo project.
+    pub fn within(&self, name: &str) -> Self {
+        Self(self.0.join(name))
     }
 
     /// Sets aside the `contents` of the file `origin`. The same contents take no second file.
@@ -59,12 +66,13 @@ impl Shelf {
     /// The newest first.
     #[cfg(feature = "web")]
     pub fn list(&self) -> Vec<Shelved> {
-        let shelved = |entry: std::fs::DirEntry| {
+        let shelved = |entry: walkdir::DirEntry| {
             let occasion = serde_json::from_value(entry.file_name().to_str()?.split_once('-')?.0.into()).ok()?;
             let at = jiff::Timestamp::try_from(entry.metadata().ok()?.modified().ok()?).ok()?.as_millisecond();
-            Some(Shelved { file: entry.path(), occasion, at })
+            Some(Shelved { name: crate::disk::shown(entry.path(), &self.0), file: entry.into_path(), occasion, at })
         };
-        let mut all: Vec<_> = self.0.read_dir().into_iter().flatten().flatten().filter_map(shelved).collect();
+        let entries = walkdir::WalkDir::new(&self.0).into_iter().flatten();
+        let mut all: Vec<_> = entries.filter(|entry| entry.file_type().is_file()).filter_map(shelved).collect();
         all.sort_by_key(|shelved| std::cmp::Reverse(shelved.at));
         all
     }

@@ -1,12 +1,13 @@
-//! Gives a student the file to work in.
+//! Gives a student the file or the project to work in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::project::Folder;
 use super::shelf::{Occasion, Shelf};
 use crate::disk::write::{self, WriteError};
 use crate::language::Language;
 use crate::model::names::quoted;
-use crate::problem::Problem;
+use crate::problem::{Entry, Problem};
 use crate::submission::Candidate;
 use crate::workspace::Workspace;
 
@@ -35,7 +36,11 @@ pub fn language_for<'a>(
 
 /// The author's file for a problem: the one with the usual name, else the latest that answers it, else the usual name.
 pub fn solution_file(workspace: &Workspace, author: &str, slug: &str, language: &Language) -> PathBuf {
-    let usual = workspace.submissions_folder().join(author).join(format!("{slug}.{}", language.extensions[0]));
+    let name = match workspace.catalog().find(slug).ok().and_then(Entry::project) {
+        Some(project) => format!("{slug}/{}", project.main_file()),
+        None => format!("{slug}.{}", language.extensions[0]),
+    };
+    let usual = workspace.submissions_folder().join(author).join(name);
     if usual.symlink_metadata().is_ok() {
         return usual;
     }
@@ -64,7 +69,7 @@ fn answering_files(workspace: &Workspace, author: &str, slug: &str, is_wanted: &
     answering.map(|candidate| candidate.file).collect()
 }
 
-/// Returns the file, and whether it is new. Existing work is never replaced.
+/// Returns the file or the project's folder, and whether it is new. Existing work is never replaced.
 pub fn start(
     workspace: &Workspace,
     author: &str,
@@ -72,8 +77,17 @@ pub fn start(
     language: &Language,
 ) -> Result<(PathBuf, bool), WriteError> {
     let file = solution_file(workspace, author, &problem.slug, language);
+    if let Some(folder) = folder_around(&file, problem) {
+        let is_new = folder.own_files().is_empty();
+        return folder.complete().map(|()| (folder.path, is_new));
+    }
     let is_new = write::create(&file, starter(problem, language).as_bytes())?;
     Ok((file, is_new))
+}
+
+/// `None` unless the file stands for a Cargo project.
+pub fn folder_around<'a>(file: &Path, problem: &'a Problem) -> Option<Folder<'a>> {
+    Folder::around(file, problem.project()?)
 }
 
 fn starter(problem: &Problem, language: &Language) -> String {
@@ -106,16 +120,35 @@ pub fn restart(
     others.retain(|file| file.canonicalize().ok() != own.canonicalize().ok());
     let shelf = Shelf::of(workspace.root(), author, &problem.slug);
     let starters = [starter(problem, language), problem.starter_in(language)];
-    let mut moved = Vec::new();
-    for file in [&own].into_iter().chain(&others).filter(|file| file.exists()) {
-        let work = std::fs::read(file).map_err(|error| RestartError::Stuck(file.clone(), error))?;
+    let (mut moved, mut stale) = (Vec::new(), Vec::new());
+    let mut set_aside = |file: PathBuf, shelf: &Shelf, starters: &[&str]| {
+        let work = std::fs::read(&file).map_err(|error| RestartError::Stuck(file.clone(), error))?;
         if starters.iter().all(|starter| starter.as_bytes() != work) {
-            moved.push(Moved { from: file.clone(), to: shelf.put(Occasion::TimedTest, file, &work)? });
+            moved.push(Moved { to: shelf.put(Occasion::TimedTest, &file, &work)?, from: file.clone() });
+        }
+        stale.push(file);
+        Ok::<_, RestartError>(())
+    };
+    for main in [&own].into_iter().chain(&others).filter(|file| file.exists()) {
+        let Some(folder) = folder_around(main, problem) else {
+            set_aside(main.clone(), &shelf, &[&starters[0], &starters[1]])?;
+            continue;
+        };
+        for (name, file) in folder.own_files() {
+            set_aside(file, &shelf.within(&name), &[folder.starter(&name)])?;
         }
     }
-    write::replace(&own, starters[0].as_bytes())?;
-    for file in others {
+    let folder = folder_around(&own, problem);
+    let fresh = match folder.as_ref().zip(problem.project()) {
+        Some((folder, project)) => project.starters().map(|(name, file)| (folder.file(name), &file.text)).collect(),
+        None => vec![(own, &starters[0])],
+    };
+    for (file, text) in &fresh {
+        write::replace(file, text.as_bytes())?;
+    }
+    for file in stale.into_iter().filter(|file| fresh.iter().all(|(kept, _)| kept != file)) {
         std::fs::remove_file(&file).map_err(|error| RestartError::Stuck(file, error))?;
     }
+    folder.map(|folder| folder.complete()).transpose()?;
     Ok(moved)
 }

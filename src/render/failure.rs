@@ -2,7 +2,7 @@
 
 use super::diff::{Diff, diff_as};
 use super::style::{self, Style, Tone};
-use super::{lines, values};
+use super::{dialogue, lines, values};
 use crate::compare;
 use crate::model::difference::Difference;
 use crate::model::names;
@@ -78,12 +78,34 @@ pub fn prose_field(style: Style, label: &str, text: &str) -> String {
 impl Detail<'_> {
     pub fn render(&self, style: Style, problem: &Problem, all_prints: bool) -> String {
         let data = match &problem.kind {
+            Kind::Streams(_) if dialogue::is_held(problem) => self.dialogue(style),
             Kind::Function(task) => self.call(style, task),
             Kind::Streams(_) => self.streams(style),
             Kind::Cargo(_) => self.assertion(style),
         };
         data + &prose_field(style, "error", self.message.unwrap_or_default())
-            + &printed(style, self.printed.unwrap_or_default(), all_prints)
+            + &printed(style, self.own_prints(problem), all_prints)
+    }
+
+    /// Where the judge and the solution take turns: what they said.
+    pub fn transcript(&self) -> String {
+        let before_a_crash = || dialogue::split_prints(self.printed.unwrap_or_default()).0.to_owned();
+        self.actual.map_or_else(before_a_crash, |said| said.value().text().to_owned())
+    }
+
+    /// Without a transcript.
+    pub fn own_prints(&self, problem: &Problem) -> &str {
+        let printed = self.printed.unwrap_or_default();
+        if dialogue::is_held(problem) && self.actual.is_none() { dialogue::split_prints(printed).1 } else { printed }
+    }
+
+    fn dialogue(&self, style: Style) -> String {
+        let inner = style.narrower(LABEL_WIDTH);
+        let input = self.input.and_then(|input| input.named().pop());
+        let example = self.expected.iter().flat_map(|example| dialogue::lines(inner, example.value().text()));
+        field(style, "input", input.iter().flat_map(|(_, input)| lines::text(inner, input.text())))
+            + &field(style, "example", example)
+            + &field(style, "dialogue", dialogue::lines(inner, &self.transcript()))
     }
 
     fn call(&self, style: Style, task: &FunctionTask) -> String {

@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod audience;
+pub mod dialogue;
 mod diff;
 pub mod failure;
 pub mod lines;

@@ -7,6 +7,7 @@ use super::style::{self, Style, Tone};
 use super::{lines, markdown, values};
 use crate::language::Language;
 use crate::model::names;
+use crate::model::project::Project;
 use crate::model::report::Json;
 use crate::problem::{Kind, Problem, trait_name};
 
@@ -72,6 +73,14 @@ pub struct Example {
     pub explanation: Option<String>,
 }
 
+/// A file of a Cargo project.
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ProjectFile {
+    pub name: String,
+    pub text: String,
+}
+
 #[derive(Serialize)]
 pub struct Page<'a> {
     #[serde(flatten)]
@@ -87,6 +96,11 @@ pub struct Page<'a> {
     /// The starter and the limits are those of this language.
     pub language: String,
     pub starter: String,
+    /// Of a Cargo project: the starters of its editable files, and the files that hold its open tests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<ProjectFile>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open_tests: Vec<ProjectFile>,
     pub source: Option<&'a str>,
     pub license: Option<&'a str>,
     #[serde(skip)]
@@ -109,14 +123,19 @@ impl<'a> Page<'a> {
                 ("stdin to stdout".into(), trait_name(&problem.slug, None), Vec::from_iter(margin(task.tolerance)))
             }
             Kind::Cargo(task) => {
-                let files: Vec<_> = task.project.starters().map(|(name, _)| name).collect();
                 let safety = (!task.project.allows_unsafe).then(|| "safe Rust only".into());
-                let facts = [format!("you edit {}", files.join(", "))].into_iter().chain(safety);
-                ("a Cargo project".into(), trait_name(&problem.slug, None), facts.collect())
+                ("a Cargo project".into(), trait_name(&problem.slug, None), Vec::from_iter(safety))
             }
         };
         constraints.extend(problem.rules.describe());
+        let open_files = |is_wanted: fn(&Project, &str) -> bool| {
+            let Some(project) = problem.project() else { return Vec::new() };
+            let wanted = project.open.iter().filter(|(name, _)| is_wanted(project, name));
+            wanted.map(|(name, file)| ProjectFile { name: name.clone(), text: file.text.clone() }).collect()
+        };
         Self {
+            files: open_files(Project::is_editable),
+            open_tests: open_files(|project, name| project.is_test_file(name) && name.ends_with(".rs")),
             card: Card::of(problem),
             statement: &problem.statement,
             signature,
@@ -172,12 +191,23 @@ impl<'a> Page<'a> {
                 + &field(style, "output", output)
                 + &field(style, "why", explanation.lines().map(str::to_owned))
         }));
-        sections.push(heading("Your solution") + &style::indent(&style::block(&self.starter), "  "));
+        sections.push(match self.kind {
+            Kind::Cargo(_) => heading("Your project") + &self.project(style),
+            Kind::Function(_) | Kind::Streams(_) => {
+                heading("Your solution") + &style::indent(&style::block(&self.starter), "  ")
+            }
+        });
         let credits = [("Source", self.source), ("Licence", self.license)]
             .into_iter()
             .filter_map(|(label, text)| Some(format!("{label}: {}", text?)));
         let credits = style::line(&credits.collect::<Vec<_>>().join(" · "));
         sections.extend((!credits.is_empty()).then(|| style.wrap("", &style.paint(Tone::Faint, &credits))));
         sections.join("\n")
+    }
+
+    /// Its files are read in an editor, so they are only named here.
+    fn project(&self, style: Style) -> String {
+        let names = |files: &[ProjectFile]| Vec::from_iter(files.iter().map(|file| style::line(&file.name)));
+        field(style, "edit", names(&self.files)) + &field(style, "tests", names(&self.open_tests))
     }
 }

@@ -150,7 +150,7 @@ impl View<'_> {
             (Some(_), Some(problem)) => Detail::from(test).render(style, problem, self.verbose),
             _ => prose_field(style, "error", self.result.message.as_deref().unwrap_or_default()),
         };
-        let marked = self.result.marks.first().filter(|_| is_first_failure);
+        let marked = self.result.marks.first().filter(|mark| is_first_failure && mark.path == self.source.path);
         if let Some((mark, code)) = marked.and_then(|mark| Some((mark, self.source.text.lines().nth(mark.line - 1)?))) {
             text += &field(
                 style,
@@ -159,8 +159,10 @@ impl View<'_> {
             );
         }
         if test.input.is_none() && self.audience == Audience::Owner {
-            text += &style
-                .wrap("  ", &style.paint(Tone::Faint, "Its input, answers and prints are shown only with --reveal."));
+            let parts =
+                if self.problem.and_then(Problem::project).is_some() { "code, values" } else { "input, answers" };
+            let note = format!("Its {parts} and prints are shown only with --reveal.");
+            text += &style.wrap("  ", &style.paint(Tone::Faint, &note));
         }
         text
     }

@@ -1,5 +1,7 @@
 //! Attempts: one row for each run of `test`, with its source.
 
+use std::collections::BTreeMap;
+
 use rusqlite::{OptionalExtension, Row, params};
 use serde::Serialize;
 
@@ -28,6 +30,14 @@ pub struct Attempt {
     pub time_ms: Option<f64>,
     /// Its score is a practice copy's, and not a grade.
     pub practice: bool,
+}
+
+/// What was judged.
+pub struct Code {
+    /// The main file's text.
+    pub source: String,
+    /// For a Cargo problem, the text of each editable file by its name.
+    pub files: BTreeMap<String, String>,
 }
 
 /// An attempt that shows new work, and what went wrong in it.
@@ -80,12 +90,12 @@ impl Store {
         at: i64,
         result: &SubmissionResult,
         slip: Option<Slip>,
-        source: &str,
+        code: &Code,
     ) -> Result<i64, StoreError> {
         let SubmissionResult { author, problem, path, verdict, score, max_score, passed, total, examples_only, .. } =
             result;
         let query = format!(
-            "INSERT INTO attempts ({COLUMNS}, slip, source) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO attempts ({COLUMNS}, slip, source, files) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         );
         let slip = serde_json::json!(slip);
         let time_ms = result.usage().map(|usage| usage.time_ms);
@@ -103,7 +113,8 @@ impl Store {
             time_ms,
             result.practice,
             slip.as_str(),
-            source
+            code.source,
+            serde_json::json!(code.files).to_string()
         ];
         self.connection.execute(&query, values).map_err(self.error())?;
         Ok(self.connection.last_insert_rowid())
@@ -122,7 +133,7 @@ impl Store {
         // Beside `min`, SQLite takes the other columns from the row that has the least.
         let query = format!(
             "SELECT {COLUMNS}, slip, diagnosis, min(id) FROM attempts
-            GROUP BY author, problem, source, verdict, examples_only, ({timer}) ORDER BY id DESC"
+            GROUP BY author, problem, source, files, verdict, examples_only, ({timer}) ORDER BY id DESC"
         );
         let read = |row: &Row| {
             let slip = serde_json::from_value(row.get::<_, Option<String>>("slip")?.into()).unwrap_or_default();
@@ -143,12 +154,13 @@ impl Store {
             .map_err(self.error())
     }
 
-    /// An attempt with its source.
-    pub fn attempt(&self, id: i64) -> Result<Option<(Attempt, String)>, StoreError> {
-        let query = format!("SELECT {COLUMNS}, source FROM attempts WHERE id = ?1");
-        self.connection
-            .query_row(&query, [id], |row| Ok((Attempt::read(row)?, row.get("source")?)))
-            .optional()
-            .map_err(self.error())
+    /// An attempt with its code.
+    pub fn attempt(&self, id: i64) -> Result<Option<(Attempt, Code)>, StoreError> {
+        let query = format!("SELECT {COLUMNS}, source, files FROM attempts WHERE id = ?1");
+        let read = |row: &Row| {
+            let files = serde_json::from_str(&row.get::<_, String>("files")?).unwrap_or_default();
+            Ok((Attempt::read(row)?, Code { source: row.get("source")?, files }))
+        };
+        self.connection.query_row(&query, [id], read).optional().map_err(self.error())
     }
 }

@@ -11,14 +11,18 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
-pub use attempts::{Attempt, Effort, Filter};
+pub use attempts::{Attempt, Code, Effort, Filter};
 pub use help::Opened;
 pub use slip::Slip;
 pub use timers::Timer;
 
 /// Released migrations never change; a new version appends one.
-const MIGRATIONS: [&str; 3] =
-    [include_str!("1-initial.sql"), include_str!("2-openings.sql"), include_str!("3-mistakes.sql")];
+const MIGRATIONS: [&str; 4] = [
+    include_str!("1-initial.sql"),
+    include_str!("2-openings.sql"),
+    include_str!("3-mistakes.sql"),
+    include_str!("4-projects.sql"),
+];
 /// "Gntl". It tells our database from any other that may lie at its path.
 const APPLICATION_ID: i32 = 0x476e_746c;
 /// How long to wait for another program's write.

@@ -22,7 +22,7 @@ use crate::practice::progress::Standing;
 use crate::practice::{clock, growth, start};
 use crate::problem::{Entry, Kind, Problem};
 use crate::render::markdown;
-use crate::render::problem_page::{Card, Example, Page};
+use crate::render::problem_page::{Card, Example, Page, ProjectFile};
 
 const MAX_IMAGE_BYTES: u64 = 16 * MIB;
 
@@ -64,11 +64,21 @@ pub struct ProblemView {
     language: String,
     languages: Vec<String>,
     starter: String,
+    /// A tab for each. Empty unless the solution is a Cargo project.
+    files: Vec<Tab>,
+    open_tests: Vec<ProjectFile>,
     /// The source and the licence.
     credits: [Option<String>; 2],
     progress: ProgressView,
     is_streams: bool,
     can_measure_growth: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Tab {
+    name: String,
+    starter: String,
 }
 
 impl ProblemView {
@@ -85,7 +95,14 @@ impl ProblemView {
         let render = |text: &str| html::render(text, &problem.slug, token);
         let examples =
             page.examples.iter().map(|one| ExampleView::of(one, problem, one.explanation.as_deref().map(render)));
+        // A file that the student has to add needs a tab too.
+        let tabs = problem.project().into_iter().flat_map(|project| {
+            let starter = |name| project.open.get(name).map(|file| file.text.clone()).unwrap_or_default();
+            project.expected_files.iter().map(move |name| Tab { name: name.clone(), starter: starter(name) })
+        });
         Self {
+            files: tabs.collect(),
+            open_tests: page.open_tests.clone(),
             author: author.into(),
             worth: page.card.worth(),
             statement: render(page.statement),
@@ -128,7 +145,17 @@ pub async fn problem(State(app): Shared, Path(slug): Path<String>, Query(choice)
         let examples = app.grader.examples(&problem).map_err(|fault| app.fault(fault))?;
         let allowed = allowed.iter().map(|one| one.name.clone()).collect();
         let progress = app.standing(workspace, &problem);
-        Ok(Json(ProblemView::of(&app.student.name, &problem, language, allowed, examples, progress, &app.token)))
+        let mut view = ProblemView::of(&app.student.name, &problem, language, allowed, examples, progress, &app.token);
+        match app.folder(workspace, &slug) {
+            Some((folder, _)) => {
+                let added = folder.own_files().into_iter().filter(|(name, _)| name.ends_with(".rs"));
+                let added: Vec<_> = added.filter(|(name, _)| view.files.iter().all(|tab| tab.name != *name)).collect();
+                view.files.extend(added.into_iter().map(|(name, _)| Tab { name, starter: String::new() }));
+            }
+            // One file may stand for a whole project.
+            None => view.files.clear(),
+        }
+        Ok(Json(view))
     })
     .await
 }

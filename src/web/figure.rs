@@ -10,6 +10,7 @@ use crate::model::tree::Tree;
 use crate::model::types::{Shape, Type};
 use crate::model::value::Value;
 use crate::problem::FunctionTask;
+use crate::render::dialogue::{self, Turn};
 use crate::render::failure::Contrast;
 use crate::render::{style, values};
 
@@ -33,6 +34,9 @@ pub enum Figure {
         lines: Vec<Cell>,
         before: usize,
         after: usize,
+    },
+    Dialogue {
+        turns: Vec<Turn>,
     },
     Grid {
         rows: Vec<Vec<Cell>>,
@@ -83,6 +87,13 @@ impl Figure {
                 Self::Text { text: contrast.diff.actual.clone(), pointer: contrast.diff.pointer.clone() },
             ],
         }
+    }
+
+    /// The middle of a long one is left out. Text that is no transcript is shown as it is.
+    pub fn dialogue(transcript: &str) -> Self {
+        let Some(turns) = dialogue::turns(transcript) else { return Self::lines(transcript) };
+        let cut = |turn: Turn| Turn { text: style::cut(&turn.text, MAX_TEXT), ..turn };
+        Self::Dialogue { turns: dialogue::shortened(turns, MAX_LINES).into_iter().map(cut).collect() }
     }
 
     pub fn lines(text: &str) -> Self {

@@ -174,12 +174,13 @@ pub async fn attempts(State(app): Shared, Path(slug): Path<String>) -> Reply<Vec
 pub async fn attempt(State(app): Shared, Path(id): Path<i64>) -> Reply<EarlierText> {
     with_workspace(app, move |app, workspace| {
         let found = Store::existing(&app.root)?.map(|store| store.attempt(id)).transpose()?.flatten();
-        match found {
-            Some((attempt, source)) if app.student.owns(&attempt.author) => {
-                Ok(Json(EarlierText { source, language: language_of(workspace, &attempt.path) }))
-            }
-            _ => Err(Failure::new(StatusCode::NOT_FOUND, format!("you have no attempt {id}"))),
-        }
+        let (attempt, code) = found
+            .filter(|(attempt, _)| app.student.owns(&attempt.author))
+            .ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, format!("you have no attempt {id}")))?;
+        Ok(Json(match app.folder(workspace, &attempt.problem) {
+            Some(_) if !code.files.is_empty() => EarlierText::of_project(code.files),
+            _ => EarlierText::of_file(code.source, language_of(workspace, &attempt.path)),
+        }))
     })
     .await
 }

@@ -22,12 +22,12 @@ use crate::disk;
 use crate::grading::{Event, Job, Options, Search};
 use crate::model::interface::Source;
 use crate::model::judgement::{Judgement, Obstacle};
-use crate::model::report::SubmissionResult;
+use crate::model::report::{SubmissionResult, Unmatched};
 use crate::practice::cases::{CaseFile, OwnCase};
 use crate::practice::{self, growth, own_work};
 use crate::problem::Problem;
 use crate::sandbox::Cancel;
-use crate::submission::{Sources, Submission};
+use crate::submission::{Candidate, Sources, Submission};
 use crate::workspace::{Pairing, Workspace};
 
 const BATCH: Duration = Duration::from_millis(100);
@@ -130,9 +130,13 @@ pub async fn start(
     let place = app.places.clone().try_acquire_owned().map_err(busy)?;
     let Request { edit, mode, input, expected } = request;
     let own_slug = slug.clone();
-    let (source, version) = with_workspace(app.clone(), move |app, workspace| {
+    let (files, version) = with_workspace(app.clone(), move |app, workspace| {
         let (file, saved) = app.save(workspace, &own_slug, &choice, &edit)?;
-        Ok((Source::new(disk::shown(&file, &app.root), edit.text), saved.version))
+        let files = match app.folder(workspace, &own_slug).filter(|_| choice.file.is_some()) {
+            Some((_, main)) => project_files(app, workspace, &main)?,
+            None => Sources::beside(&file, Source::new(disk::shown(&file, &app.root), edit.text)),
+        };
+        Ok((files, saved.version))
     })
     .await?;
     let (sender, lines) = mpsc::unbounded_channel();
@@ -145,7 +149,7 @@ pub async fn start(
             () = run.sender.closed() => return,
         };
         let sender = run.sender.clone();
-        let judged = with_workspace(app, move |app, workspace| run.judge(app, workspace, &slug, source)).await;
+        let judged = with_workspace(app, move |app, workspace| run.judge(app, workspace, &slug, files)).await;
         if let Err(Failure { error, .. }) = judged {
             // The tab may have been closed.
             let _ = sender.send(RunEvent::Error { error });
@@ -156,6 +160,13 @@ pub async fn start(
         Some((Ok::<_, Infallible>(next_lines(&mut held.0).await?), held))
     });
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(stream)))
+}
+
+/// As the terminal reads them. The page has saved every tab by now.
+fn project_files(app: &App, workspace: &Workspace, main: &std::path::Path) -> Result<Sources, Failure> {
+    let candidate = Candidate::new(main.into(), &app.root, &workspace.submissions_folder(), &app.student.name);
+    let refusal = |unmatched: Unmatched| Failure::new(StatusCode::UNPROCESSABLE_ENTITY, unmatched.reason);
+    Ok(workspace.pair(&candidate, None).map_err(refusal)?.submission.files)
 }
 
 /// Progress is sent in batches: a browser that draws each test by itself takes the processor from the tests.
@@ -184,9 +195,8 @@ impl Run {
         let _ = self.sender.send(event);
     }
 
-    fn judge(&self, app: &App, workspace: &Workspace, slug: &str, source: Source) -> Result<(), Failure> {
-        let files = Sources::beside(&app.root.join(&source.path), source.clone());
-        let submission = Submission { files, ..Submission::new(&app.student.name, source) };
+    fn judge(&self, app: &App, workspace: &Workspace, slug: &str, files: Sources) -> Result<(), Failure> {
+        let submission = Submission { author: app.student.name.clone(), files, answers_several: false };
         let options = Options { examples_only: self.mode == Mode::Examples, ..Options::default() };
         let job = Job { problem: reply::problem(workspace, slug)?, submission, options };
         match self.mode {

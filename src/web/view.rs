@@ -10,6 +10,7 @@ use crate::model::verdict::Verdict;
 use crate::practice::summary;
 use crate::problem::{Kind, Problem};
 use crate::render;
+use crate::render::dialogue;
 use crate::render::failure::Detail;
 use crate::render::problem_page::Example;
 use crate::render::style::{self, Style};
@@ -103,6 +104,10 @@ impl TestView {
 pub struct DetailView {
     #[serde(flatten)]
     input: InputView,
+    /// The input is a test's code, which needs the whole width.
+    is_code: bool,
+    /// What to call the next two.
+    labels: [&'static str; 2],
     expected: Option<Figure>,
     actual: Option<Figure>,
     /// In place of those two, for a program's wrong output.
@@ -115,11 +120,28 @@ pub struct DetailView {
 impl DetailView {
     pub fn of(detail: &Detail, problem: &Problem) -> Self {
         let ([expected, actual], notes) = answers(detail, problem);
-        let [message, printed] = [detail.message, detail.printed].map(|text| text.map(style::block));
+        let [message, printed] =
+            [detail.message, detail.printed.map(|_| detail.own_prints(problem))].map(|text| text.map(style::block));
         let mut difference = detail.difference.cloned();
         let lines = difference.iter_mut().flat_map(|both| both.expected.lines.iter_mut().chain(&mut both.actual.lines));
         lines.flatten().for_each(|piece| piece.text = style::block(&piece.text));
-        Self { input: InputView::of(detail.input, problem), expected, actual, difference, notes, message, printed }
+        let labels = match problem.kind {
+            Kind::Cargo(_) => ["Left", "Right"],
+            Kind::Streams(_) if dialogue::is_held(problem) => ["Example", "Dialogue"],
+            Kind::Function(_) | Kind::Streams(_) => ["Expected", "Actual"],
+        };
+        let is_code = problem.project().is_some();
+        Self {
+            input: InputView::of(detail.input, problem),
+            is_code,
+            labels,
+            expected,
+            actual,
+            difference,
+            notes,
+            message,
+            printed,
+        }
     }
 }
 
@@ -129,6 +151,10 @@ fn answers(detail: &Detail, problem: &Problem) -> ([Option<Figure>; 2], Vec<Stri
     match &problem.kind {
         _ if detail.difference.is_some() => Default::default(),
         Kind::Cargo(_) => Default::default(),
+        Kind::Streams(_) if dialogue::is_held(problem) => {
+            let example = detail.expected.map(|example| output(example, detail.input, problem));
+            ([example, Some(Figure::dialogue(&detail.transcript()))], Vec::new())
+        }
         Kind::Function(task) if let Some(contrast) = detail.contrast(Style::new(false, DIFF_WIDTH), task) => {
             (Figure::contrasted(&contrast, task).map(Some), contrast.notes)
         }
@@ -142,6 +168,7 @@ fn output(output: &Json, input: Option<&Json>, problem: &Problem) -> Figure {
             let called = task.signature().called_by(&input.map(Json::named).unwrap_or_default());
             Figure::of(&output.value(), Some(&called.output))
         }
+        Kind::Streams(_) if dialogue::is_held(problem) => Figure::dialogue(output.value().text()),
         Kind::Streams(_) | Kind::Cargo(_) => Figure::lines(output.value().text()),
     }
 }
@@ -176,7 +203,8 @@ impl InputView {
             }
             Kind::Streams(_) => {
                 let stdin = named.first().map_or("", |(_, stdin)| stdin.text());
-                let inputs = vec![Argument { name: "Input".into(), figure: Figure::lines(stdin) }];
+                let name = if dialogue::is_held(problem) { "Judge's input" } else { "Input" };
+                let inputs = vec![Argument { name: name.into(), figure: Figure::lines(stdin) }];
                 Self { inputs, text: editable(stdin.into()) }
             }
             Kind::Cargo(_) => {

@@ -10,10 +10,13 @@ pub use bundled::{Written, init};
 pub use tracks::{TRACKS_FILE, Tracks};
 
 use crate::disk::shown;
+use crate::disk::text::{self, Legacy};
 pub(crate) use crate::grading::Pairing;
 use crate::grading::{Fault, Grader, NoSandbox, Options, Search, Setup, WhoseCode};
 use crate::language::Languages;
+use crate::model::limits::MIB;
 use crate::model::names;
+use crate::model::project::CARGO_MANIFEST;
 use crate::model::report::{SubmissionResult, Unmatched};
 use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::render::audience::Audience;
@@ -106,20 +109,27 @@ impl Workspace {
         Ok(Found { candidates: vec![candidate], unmatched: Vec::new() })
     }
 
-    /// The nearest folder around a file that is named after a Cargo problem, and that problem.
+    /// The nearest folder around a file that is named after a Cargo problem, or whose package is, and that problem.
     fn crate_around<'p>(&self, file: &'p Path) -> Option<(&'p Path, &Entry)> {
+        let crates = || self.catalog.entries().iter().filter(|entry| entry.is_cargo);
+        crates().next()?;
+        let named = |name: &str| crates().find(|entry| names::fold(entry.slug()) == names::fold(name));
         // The first folder under `submissions/` is an author's.
         let mut folders = file
             .ancestors()
             .skip(1)
             .take_while(|folder| *folder != self.root && folder.parent() != Some(&self.submissions_folder()));
         folders.find_map(|folder| {
-            let name = names::fold(&folder.file_name()?.to_string_lossy());
-            Some((
-                folder,
-                self.catalog.entries().iter().find(|entry| entry.is_cargo && names::fold(entry.slug()) == name)?,
-            ))
+            let entry = named(&folder.file_name()?.to_string_lossy()).or_else(|| named(&package_name(folder)?));
+            Some((folder, entry?))
         })
+    }
+
+    /// The student's whole Cargo project, of which `path` is a part.
+    pub(crate) fn project_around(&self, path: &Path) -> Option<PathBuf> {
+        let inside = resolve(path).ok()?.join(CARGO_MANIFEST);
+        let (folder, _) = self.crate_around(&inside)?;
+        folder.join(CARGO_MANIFEST).exists().then(|| folder.into())
     }
 
     /// A crate's folder is one submission, for which its main file stands.
@@ -189,6 +199,11 @@ impl Workspace {
         let answered = answered_problems(&clues, &identities).into_iter().map(|index| &entries[index]);
         (match_problem(&clues, path, &identities).map(|index| &entries[index]), answered.collect())
     }
+}
+
+fn package_name(folder: &Path) -> Option<String> {
+    let manifest = text::read(&folder.join(CARGO_MANIFEST), MIB, Legacy::Refuse).ok()?;
+    Some(manifest.parse::<toml::Table>().ok()?.get("package")?.get("name")?.as_str()?.into())
 }
 
 fn locate(folder: &Path) -> Result<PathBuf, Error> {

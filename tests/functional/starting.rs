@@ -1,5 +1,6 @@
 //! `start`: the starter, whose it is, and the project that an editor reads.
 
+pub mod projects;
 mod tracks;
 
 use std::fs;

@@ -166,3 +166,15 @@ fn one_key_keeps_the_failing_input() {
     let kept = fs::read_to_string(workspace.root.join("submissions/ada/double.cases.txt")).unwrap();
     assert_eq!(kept, "Input: n = 0\nOutput: 0\n");
 }
+
+#[test]
+fn a_save_of_any_file_of_a_project_reruns() {
+    use crate::starting::projects::{FACE, clock, face};
+
+    let workspace = clock();
+    workspace.run(&["start", "clock"]).exits(0);
+    let watcher = watch(&workspace);
+    watcher.wait_for("unfinished code");
+    workspace.write(FACE, face("minutes / 60 % 24"));
+    watcher.wait_for("Accepted");
+}

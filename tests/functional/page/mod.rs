@@ -11,6 +11,7 @@ mod kept_work;
 mod languages;
 mod own_work;
 mod plan;
+mod projects;
 mod runs;
 mod secrecy;
 mod server;

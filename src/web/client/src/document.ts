@@ -20,7 +20,16 @@ const LOOK_EVERY_MS = 1500;
 /** Sends an edit, and gives the file's new version. */
 type Send = (edit: Edit) => Promise<Saved["version"]>;
 
+export interface Opened {
+  /** Its name in a Cargo project, or `null` for a solution that is one file. */
+  name: string | null;
+  starter: string;
+  reply: FileReply;
+}
+
 export class Document {
+  readonly name: string | null;
+  readonly starter: string;
   readonly editor: Editor;
   readonly path: string;
   readonly status = h("span", { class: "quiet save-state" });
@@ -31,7 +40,7 @@ export class Document {
   private readonly turns = new Turns();
   /** A course's many tabs only retry a save, and follow the file when they are refreshed. */
   private readonly watcher = setInterval(
-    () => this.turns.isIdle && (course === null || this.isDirty) && this.sync(),
+    () => this.turns.isIdle && ((course === null && !this.editor.isHidden) || this.isDirty) && this.sync(),
     LOOK_EVERY_MS,
   );
   private timer = 0;
@@ -50,11 +59,11 @@ export class Document {
 
   constructor(
     private readonly problem: ProblemView,
-    reply: FileReply,
+    { name, starter, reply }: Opened,
     private readonly onSetAside: () => void,
   ) {
-    const text = reply.file.text ?? problem.starter;
-    this.path = reply.path;
+    const text = reply.file.text ?? starter;
+    [this.name, this.starter, this.path] = [name, starter, reply.path];
     this.backup = new Backup(reply, text, this.address("/file"));
     const { inherited } = this.backup;
     this.slot = inherited?.slot ?? uniqueName();
@@ -65,10 +74,16 @@ export class Document {
   }
 
   address(rest: string): string {
-    return problemPath(this.problem.card.slug, rest, { language: this.problem.language, path: this.path });
+    const which: Record<string, string> = this.name === null ? { path: this.path } : { file: this.name };
+    return problemPath(this.problem.card.slug, rest, { language: this.problem.language, ...which });
   }
 
-  private get isDirty(): boolean {
+  /** Whether a message's path means this file. */
+  isAt(path: string): boolean {
+    return path === this.path || (this.name !== null && `/${path}`.endsWith(`/${this.name}`));
+  }
+
+  get isDirty(): boolean {
     return this.editor.text !== this.known.text;
   }
 
@@ -108,7 +123,10 @@ export class Document {
     this.status.textContent = trouble ? "Not saved" : this.isDirty ? "Saving…" : settled;
     const message = trouble?.[0] ?? null;
     if (message !== this.shownWarning)
-      fill(this.warning, trouble && [h("span", {}, message), button(trouble[1], trouble[2])]);
+      fill(
+        this.warning,
+        trouble && [h("span", {}, this.name && `${this.name}: `, message), button(trouble[1], trouble[2])],
+      );
     this.shownWarning = message;
   }
 
@@ -118,7 +136,7 @@ export class Document {
   }
 
   private async setAside(text: string, occasion: Occasion): Promise<void> {
-    if (text === this.problem.starter || text.trim() === "") return;
+    if (text === this.starter || text.trim() === "") return;
     await call("POST", this.address("/set-aside"), { text, occasion } satisfies Replaced);
     this.onSetAside();
   }
@@ -163,7 +181,7 @@ export class Document {
 
   private async resolve(file: Draft): Promise<boolean> {
     const text = file.text ?? "";
-    const choice = this.isDirty ? await askWhichToKeep(this.editor.text, text) : "file";
+    const choice = this.isDirty ? await askWhichToKeep(this.name, this.editor.text, text) : "file";
     if (choice === null) return false;
     if (choice === "editor") await this.setAside(text, "conflict");
     else if (this.editor.text === this.refusedText) this.editor.replace(text);
@@ -202,7 +220,7 @@ export class Document {
 
   /** Runs `work`, which sets the file aside and replaces it on the server. */
   async handOver(work: () => Promise<void>): Promise<void> {
-    if (!(await this.save())) return;
+    if (this.isDirty && !(await this.save())) return;
     await this.turns.take(async () => {
       await work();
       this.known.isOwn = false;
@@ -224,7 +242,11 @@ export class Document {
   }
 }
 
-async function askWhichToKeep(editorText: string, fileText: string): Promise<"editor" | "file" | null> {
+async function askWhichToKeep(
+  name: string | null,
+  editorText: string,
+  fileText: string,
+): Promise<"editor" | "file" | null> {
   const side = (title: string, text: string, other: string) => {
     const shared = new Set(other.split("\n"));
     const lines = text.split("\n").map((line) => [shared.has(line) ? line : h("mark", {}, line), "\n"]);
@@ -236,6 +258,6 @@ async function askWhichToKeep(editorText: string, fileText: string): Promise<"ed
     h("p", { class: "quiet" }, "The one that you do not choose is kept under Set Aside."),
   ];
   const choices = ["Decide later", "Keep this editor's text", "Use the file's text"];
-  const choice = await ask("The file was also changed elsewhere", body, choices);
+  const choice = await ask(`${name ?? "The file"} was also changed elsewhere`, body, choices);
   return ([null, "editor", "file"] as const)[choice ?? 0] ?? null;
 }

@@ -100,3 +100,15 @@ export function describe(error: unknown): string {
 export function sentence(text: string): string {
   return text.replace(/^[a-z]+\b(?![/.])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
+
+/** The arrow keys move along a row of buttons. */
+export function moveFocus(event: Event): void {
+  const { key, target } = event as KeyboardEvent;
+  const from = target as HTMLElement;
+  const next =
+    key === "ArrowRight" ? from.nextElementSibling : key === "ArrowLeft" ? from.previousElementSibling : null;
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
+  next.click();
+}

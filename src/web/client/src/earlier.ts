@@ -36,7 +36,7 @@ export class Earlier {
 
   constructor(
     private readonly problem: ProblemView,
-    private readonly restore: (source: string) => Promise<void>,
+    private readonly restore: (earlier: EarlierText) => Promise<void>,
   ) {
     this.element.append(this.attempts, this.shelved);
   }
@@ -67,7 +67,14 @@ export class Earlier {
   showShelved(all: ShelvedView[]): void {
     const rows = all.slice(0, this.showsAllShelved ? all.length : SHELVED_AT_FIRST).map((text) => {
       const address = problemPath(this.problem.card.slug, `/set-aside/${encodeURIComponent(text.name)}`);
-      return row(OCCASIONS[text.occasion], text, null, this.opener(OCCASIONS[text.occasion], address, text.path));
+      // In a Cargo project, the name begins with that of the file.
+      const file = text.name.split("/").slice(0, -1).join("/");
+      return row(
+        [OCCASIONS[text.occasion], file && `: ${file}`],
+        text,
+        null,
+        this.opener(OCCASIONS[text.occasion], address, text.path),
+      );
     });
     const showAll = () => {
       this.showsAllShelved = true;
@@ -83,15 +90,22 @@ export class Earlier {
 
   private opener(title: string, address: string, path?: string): HTMLElement {
     const open = async () => {
-      const { source, language } = await call<EarlierText>("GET", address);
+      const earlier = await call<EarlierText>("GET", address);
+      const { source, language, files } = earlier;
       if (!this.element.isConnected) return;
       const fits = language === this.problem.language;
       const advice = fits
         ? "If you put it in the editor, your present text is kept under Set Aside."
         : `To put it in the editor, choose ${languageName(language)} there first.`;
-      const body = [h("pre", { tabindex: 0 }, source), h("p", { class: "quiet" }, path && `This is ${path}. `, advice)];
+      const named = files.map(({ name, text }) =>
+        h("figure", {}, h("figcaption", {}, name), h("pre", { tabindex: 0 }, text)),
+      );
+      const body = [
+        files.length > 0 ? named : h("pre", { tabindex: 0 }, source),
+        h("p", { class: "quiet" }, path && `This is ${path}. `, advice),
+      ];
       const choices = fits ? ["Put it in the editor", "Close"] : ["Close"];
-      if ((await ask(title, body, choices)) === 0 && fits) await this.restore(source);
+      if ((await ask(title, body, choices)) === 0 && fits) await this.restore(earlier);
     };
     return button("Open", () => open().catch(tell), { class: "plain", "aria-label": `Open: ${title}` });
   }

@@ -18,6 +18,7 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { h } from "./dom";
 import type { Mark } from "./types";
 
 /** In Rust, a quote more often begins a label or a lifetime than a character. */
@@ -42,12 +43,14 @@ function words(doc: Text, number: number): { from: number; to: number } {
 
 export class Editor {
   private readonly view: EditorView;
+  private readonly frame = h("div", { class: "editor" });
   private readonly trackers = new Set<(changes: ChangeSet) => void>();
 
   constructor(language: string, text: string, onChange: () => void) {
     const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
     this.view = new EditorView({
       doc: text,
+      parent: this.frame,
       extensions: [
         EditorView.cspNonce.of(nonce),
         EditorView.contentAttributes.of({
@@ -86,7 +89,15 @@ export class Editor {
   }
 
   get element(): HTMLElement {
-    return this.view.dom;
+    return this.frame;
+  }
+
+  get isHidden(): boolean {
+    return Boolean(this.frame.hidden);
+  }
+
+  set isHidden(isHidden: boolean) {
+    this.frame.hidden = isHidden;
   }
 
   get text(): string {

@@ -3,6 +3,7 @@
 import { type Child, h, svg } from "./dom";
 import type { Cell, DetailView, Excerpt, Figure, InputView, Node as TreeNode } from "./types";
 
+const SPEAKERS = { judge: "Judge", you: "You" };
 const STEP = { across: 34, down: 46 };
 
 function cell(tag: "td" | "span", { text, differs }: Cell): HTMLElement {
@@ -53,6 +54,14 @@ export function figure(value: Figure): Element {
         value.lines.map((line) => cell("span", line)),
         value.lines.length === 0 && h("span", { class: "quiet" }, "(nothing)"),
         leftOut(value.after),
+      );
+    case "dialogue":
+      return h(
+        "div",
+        { class: "value lines dialogue", tabindex: 0 },
+        value.turns.map(({ speaker, text }) =>
+          h("div", { class: speaker ?? "quiet" }, h("b", {}, speaker && SPEAKERS[speaker]), h("pre", {}, text)),
+        ),
       );
     case "grid":
       return h(
@@ -107,14 +116,15 @@ export function inputFields(input: InputView): Child {
 export function detail(shown: DetailView): HTMLElement {
   // Tall values stand side by side, where they can be compared without scrolling.
   const [only, ...more] = shown.inputs;
-  const isTall = more.length === 0 && ["grid", "tree", "lines"].includes(only?.figure.kind ?? "");
+  const isTall = !shown.is_code && more.length === 0 && ["grid", "tree", "lines"].includes(only?.figure.kind ?? "");
   const notes = shown.notes.map((note) => h("div", { class: "quiet" }, note));
+  const [expected, actual] = shown.labels;
   const values = [
     ...shown.inputs.map((one) => field(one.name, figure(one.figure))),
-    field("Expected", shown.expected && figure(shown.expected)),
-    field("Actual", shown.actual && [figure(shown.actual), notes]),
-    field("Expected", shown.difference && excerpt(shown.difference.expected)),
-    field("Actual", shown.difference && excerpt(shown.difference.actual)),
+    field(expected, shown.expected && figure(shown.expected)),
+    field(actual, shown.actual && [figure(shown.actual), notes]),
+    field(expected, shown.difference && excerpt(shown.difference.expected)),
+    field(actual, shown.difference && excerpt(shown.difference.actual)),
   ];
   return h(
     "div",

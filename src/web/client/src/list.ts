@@ -83,7 +83,7 @@ export function listPage(first: [Listing, Plan]): { element: HTMLElement; refres
   let [listing, plan] = first;
   const body = h("tbody");
   const summary = h("p", { class: "quiet" });
-  const adviceElement = h("div", { class: "advice" }, advice(plan));
+  const adviceElement = h("div", { class: "guidance" }, advice(plan));
   const tracksElement = h("div", { class: "tracks", role: "group", "aria-label": "Tracks" });
   // A track that was chosen earlier may be gone.
   if (!plan.topics.some((topic) => topicTitle(topic) === filters.track)) filters.track = "";

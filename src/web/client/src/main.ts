@@ -6,9 +6,10 @@ import { clockElement, followHistory, lookAtHistory } from "./clock";
 import { course } from "./course";
 import { tell, withdrawAll } from "./dialog";
 import { button, describe, fill, h, notice } from "./dom";
+import { openFiles } from "./files";
 import { listPage, loadList } from "./list";
 import { recall, store } from "./storage";
-import type { FileReply, ProblemView } from "./types";
+import type { ProblemView } from "./types";
 import { Workbench } from "./workbench";
 
 interface View {
@@ -53,9 +54,9 @@ async function load(address: string): Promise<() => View> {
     return () => listPage([listing, plan]);
   }
   const problem = await call<ProblemView>("GET", problemPath(slug, "", language ? { language } : undefined));
-  const file = await call<FileReply>("GET", problemPath(slug, "/file", { language: problem.language }));
+  const files = await openFiles(problem);
   author.textContent = problem.author;
-  return () => new Workbench(problem, file);
+  return () => new Workbench(problem, files);
 }
 
 async function route(): Promise<void> {
@@ -72,7 +73,7 @@ async function route(): Promise<void> {
   });
   withdrawAll();
   const build = await load(address).catch((error) => {
-    if (!workbench()?.document.isAtRisk) return failed(error);
+    if (!workbench()?.files.isAtRisk) return failed(error);
     // The editor stays, with the text that could not be saved.
     history.replaceState(null, "", shownAddress);
     tell(error);
@@ -93,8 +94,10 @@ const brand = h("a", { class: "brand", href }, course ?? "Gauntlet");
 const links = h("nav", {}, brand, h("a", { class: "minor", href }, "Problems"));
 document.body.append(h("header", { class: "top" }, links, author, clockElement, themeButton()), frame);
 addEventListener("keydown", (event) => workbench()?.onKey(event), { capture: true });
-addEventListener("beforeunload", (event) => workbench()?.document.isAtRisk && event.preventDefault());
-addEventListener("pagehide", () => workbench()?.document.saveLast());
+addEventListener("beforeunload", (event) => workbench()?.files.isAtRisk && event.preventDefault());
+addEventListener("pagehide", () => {
+  for (const file of workbench()?.files.all ?? []) file.saveLast();
+});
 await saveLeftovers();
 addEventListener("hashchange", route);
 // A view that cannot be refreshed now is refreshed at the next change.

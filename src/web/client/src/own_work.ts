@@ -31,7 +31,7 @@ export function runsCard(title: string, { runs, error }: RunsView, jumps: Jumps)
         field(run.detail ? "Note" : "Error", run.message && h("pre", { class: "value" }, sentence(run.message))),
         field("Printed", run.printed && h("pre", { class: "value printed", tabindex: 0 }, run.printed)),
       ),
-      run.line !== null && jumps.to(run.line),
+      run.line !== null && jumps.to({ line: run.line }),
     );
   return (
     (error || runs.length > 0) &&

@@ -2,11 +2,12 @@
 
 import { course, receipt } from "./course";
 import { tell } from "./dialog";
-import { button, type Child, fill, h, look, prose, sentence, verdict } from "./dom";
+import { button, type Child, fill, h, look, moveFocus, prose, sentence, verdict } from "./dom";
 import { detail, field } from "./figure";
+import { isProject } from "./files";
 import type { Jumps } from "./jumps";
 import { runsCard, tally } from "./own_work";
-import type { OwnCase, ResultView, RunEvent, TestView } from "./types";
+import type { OwnCase, ProblemView, ResultView, RunEvent, TestView } from "./types";
 
 export interface Actions {
   tryInput(own: OwnCase): void;
@@ -16,6 +17,10 @@ export interface Actions {
 export const RUN_KEYS = /Mac|iPad/.test(navigator.userAgent) ? "⌘ Enter" : "Ctrl+Enter";
 
 export const RUN_LABEL = course === null ? "Run Tests" : "Submit";
+
+export function examplesName(problem: ProblemView): string {
+  return isProject(problem) ? "Open Tests" : "Examples";
+}
 
 export function waiting(message: string): HTMLElement {
   return h("p", { class: "waiting", role: "status" }, message);
@@ -53,13 +58,16 @@ export function summary(result: ResultView, isScored: boolean): HTMLElement {
 
 /** What the compiler or the grader had to say, with a way to each line that it names. */
 export function buildFailure(result: Pick<ResultView, "marks" | "message" | "verdict">, jumps: Jumps): Child {
-  const lines = [...new Set(jumps.own(result.marks).map((mark) => mark.line))].slice(0, 8);
+  const lines = [...new Map(jumps.own(result.marks).map((mark) => [`${mark.path}:${mark.line}`, mark])).values()].slice(
+    0,
+    8,
+  );
   return [
     lines.length > 0 &&
       h(
         "div",
         { class: "actions" },
-        lines.map((line) => jumps.to(line)),
+        lines.map((mark) => jumps.to(mark)),
       ),
     h("pre", { class: result.verdict === "compile_error" ? "value exact" : "value", tabindex: 0 }, result.message),
   ];
@@ -80,7 +88,7 @@ export class Results {
 
   constructor(
     private readonly actions: Actions,
-    private readonly isPractice: boolean,
+    private readonly problem: ProblemView,
   ) {
     const keys = h("kbd", {}, RUN_KEYS);
     fill(
@@ -95,7 +103,7 @@ export class Results {
   }
 
   private title(group: string): string {
-    return `${this.isPractice ? "Practice" : "Hidden"}: ${group}`;
+    return `${this.problem.card.scoring === "practice" ? "Practice" : "Hidden"}: ${group}`;
   }
 
   start(): void {
@@ -125,7 +133,7 @@ export class Results {
   }
 
   add(test: TestView): void {
-    const title = test.hidden ? this.title(test.group) : "Examples";
+    const title = test.hidden ? this.title(test.group) : examplesName(this.problem);
     let group = this.groups.get(title);
     if (!group) {
       group = {
@@ -169,7 +177,7 @@ export class Results {
     // A failing input comes first: the test's own if it may be shown, and else the one that the search finds.
     if (!shown?.detail) this.advice.after(this.failure);
     if (shown && shown.verdict !== "accepted" && !result.examples_only)
-      fill(this.advice, waiting("Looking for a small failing input…"));
+      fill(this.advice, waiting(`Looking for a ${isProject(this.problem) ? "known mistake" : "small failing input"}…`));
   }
 
   private firstFailure(): TestView | undefined {
@@ -228,7 +236,7 @@ export class Results {
   private card(test: TestView): HTMLElement {
     const { result, jumps } = this.outcome ?? {};
     const isFirst = test === this.firstFailure();
-    const line = isFirst ? jumps?.own(result?.marks ?? [])[0]?.line : undefined;
+    const mark = isFirst && jumps?.own(result?.marks ?? [])[0];
     const hidden = [
       h(
         "dl",
@@ -236,7 +244,11 @@ export class Results {
         field("Size", isFirst && result?.failed_input_size),
         field("Error", isFirst && result?.message && h("pre", { class: "value bad" }, result.message)),
       ),
-      h("p", { class: "quiet" }, "This test is hidden, so its input, answers and prints are not shown."),
+      h(
+        "p",
+        { class: "quiet" },
+        `This test is hidden, so its ${isProject(this.problem) ? "code, values" : "input, answers"} and prints are not shown.`,
+      ),
     ];
     const usage = test.verdict !== "skipped" && h("span", { class: "quiet" }, test.usage.join(" · "));
     const header = h(
@@ -245,19 +257,8 @@ export class Results {
       h("h3", {}, isFirst && "First failure: ", test.name),
       verdict(test),
       usage,
-      line !== undefined && jumps?.to(line),
+      mark && jumps?.to(mark),
     );
     return h("section", { class: "card" }, header, test.detail ? detail(test.detail) : hidden);
   }
-}
-
-export function moveFocus(event: Event): void {
-  const { key, target } = event as KeyboardEvent;
-  const from = target as HTMLElement;
-  const next =
-    key === "ArrowRight" ? from.nextElementSibling : key === "ArrowLeft" ? from.previousElementSibling : null;
-  if (!(next instanceof HTMLElement)) return;
-  event.preventDefault();
-  next.focus();
-  next.click();
 }

@@ -7,10 +7,10 @@ import { button, fill, h, prose, state } from "./dom";
 import { Earlier } from "./earlier";
 import { field, figure, inputFields } from "./figure";
 import { difficulty, labels } from "./list";
-import type { HelpView, ProblemView, ProgressView } from "./types";
+import type { EarlierText, HelpView, ProblemView, ProgressView } from "./types";
 
 export interface StatementActions {
-  restore(source: string): Promise<void>;
+  restore(earlier: EarlierText): Promise<void>;
   startClock(): Promise<void>;
 }
 
@@ -34,7 +34,12 @@ export class Statement {
       h(
         "div",
         { class: "card" },
-        h("dl", { class: "fields" }, inputFields(example), field("Output", example.output && figure(example.output))),
+        h(
+          "dl",
+          { class: "fields" },
+          inputFields(example),
+          field(example.output?.kind === "dialogue" ? "Dialogue" : "Output", example.output && figure(example.output)),
+        ),
         example.explanation && prose(example.explanation),
       ),
     ]);
@@ -43,7 +48,15 @@ export class Statement {
       card.minutes !== null &&
       button("Start the clock", () => actions.startClock().catch(tell), { class: "plain" });
     const title = h("h1", { tabindex: -1 }, card.title);
-    const samples = h("section", { tabindex: -1 }, examples);
+    const tests = problem.open_tests.map(({ name, text }) =>
+      h(
+        "details",
+        { class: "card" },
+        h("summary", {}, h("code", {}, name)),
+        h("pre", { class: "value exact", tabindex: 0 }, text),
+      ),
+    );
+    const samples = h("section", { tabindex: -1 }, examples, tests.length > 0 && [h("h2", {}, "Open Tests"), tests]);
     const article = h(
       "article",
       { class: "statement", tabindex: 0 },
@@ -79,7 +92,7 @@ export class Statement {
       "nav",
       { class: "contents", "aria-label": "Parts of the problem" },
       jump("Problem", title),
-      jump("Examples", samples),
+      samples.hasChildNodes() && jump(tests.length > 0 ? "Tests" : "Examples", samples),
       help.hint_count > 0 && jump("Hints", this.hints),
       jump("Submissions", this.earlier.element),
       help.has_editorial && jump("Editorial", this.editorial),

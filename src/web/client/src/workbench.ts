@@ -5,23 +5,24 @@ import { FROM_THE_STARTER } from "./assessment";
 import { beginCountedRun, startClock, unscoredNote } from "./clock";
 import { course, TermsLine } from "./course";
 import { ask, tell } from "./dialog";
-import { Document } from "./document";
-import { button, type Child, describe, fill, h, notice, plural } from "./dom";
+import type { Opened } from "./document";
+import { button, type Child, describe, fill, h, moveFocus, notice, plural } from "./dom";
 import { detail } from "./figure";
+import { Files, isProject } from "./files";
 import { growthChart } from "./growth";
 import { Jumps } from "./jumps";
 import { languageChoice } from "./language";
 import { OwnInput } from "./own_input";
-import { type Actions, buildFailure, moveFocus, Results, RUN_KEYS, RUN_LABEL, summary, waiting } from "./results";
+import { type Actions, buildFailure, examplesName, Results, RUN_KEYS, RUN_LABEL, summary, waiting } from "./results";
 import { splitter } from "./splitter";
 import { Statement } from "./statement";
-import type { FileReply, Mode, ProblemView, ProgressView, RunEvent, Terms } from "./types";
+import type { Mode, ProblemView, ProgressView, RunEvent, Terms } from "./types";
 
 type Tab = "tests" | "input" | "growth";
 
 export class Workbench {
   readonly element: HTMLElement;
-  readonly document: Document;
+  readonly files: Files;
   private readonly statement: Statement;
   private readonly actions: Actions = {
     tryInput: (own) => this.ownInput.try(own),
@@ -44,25 +45,26 @@ export class Workbench {
 
   constructor(
     private readonly problem: ProblemView,
-    file: FileReply,
+    opened: Opened[],
   ) {
-    this.results = new Results(this.actions, problem.card.scoring === "practice");
+    this.results = new Results(this.actions, problem);
     this.outputs = { tests: this.results.element, input: h("div"), growth: h("div") };
-    this.document = new Document(problem, file, () => this.refreshProgress().catch(() => {}));
-    const { editor, status, warning } = this.document;
+    this.files = new Files(problem, opened, () => this.refreshProgress().catch(() => {}));
+    const { all, current, label, tabs } = this.files;
     this.statement = new Statement(problem, {
-      restore: (source) => this.document.replace(source, "restore"),
+      restore: (earlier) => this.files.restore(earlier),
       startClock: () => this.startClock(),
     });
-    this.ownInput = new OwnInput(problem, file.home, this.document.address("/cases"), () => this.run("input"));
+    this.ownInput = new OwnInput(problem, opened[0]?.reply.home ?? "", current.address("/cases"), () =>
+      this.run("input"),
+    );
     const toolbar = h(
       "div",
       { class: "toolbar" },
       languageChoice(problem),
-      h("code", { class: "path", title: file.path }, file.path),
-      status,
+      label,
       button("Reset", () => this.reset().catch(tell), { class: "plain" }),
-      button("Run Examples", () => this.run("examples")),
+      button(`Run ${examplesName(problem)}`, () => this.run("examples")),
       this.runButton,
     );
     const code = h(
@@ -70,12 +72,13 @@ export class Workbench {
       { class: "panel code", "aria-label": "Editor" },
       this.termsLine.element,
       toolbar,
-      warning,
-      editor.element,
+      tabs,
+      all.map((file) => file.warning),
+      all.map((file) => file.editor.element),
     );
     const work = h("div", { class: "work" }, code);
     work.append(splitter(work, "editor", "horizontal", 50), this.runsPanel());
-    const skip = button("Skip to the editor", () => this.document.editor.focus(), { class: "skip" });
+    const skip = button("Skip to the editor", () => this.files.current.editor.focus(), { class: "skip" });
     this.statement.element.querySelector("h1")?.after(skip);
     this.element = h("main", { class: "workbench" }, this.statement.element);
     this.element.append(splitter(this.element, "statement", "vertical", 40), work);
@@ -83,7 +86,7 @@ export class Workbench {
   }
 
   async refresh(): Promise<void> {
-    if (course !== null) this.document.sync();
+    if (course !== null) this.files.current.sync();
     await this.refreshProgress();
   }
 
@@ -104,19 +107,19 @@ export class Workbench {
     const body = h(
       "p",
       {},
-      `You have ${plural(left ?? 0, "attempt")} left. Run Examples and a compile error take none.`,
+      `You have ${plural(left ?? 0, "attempt")} left. Run ${examplesName(this.problem)} and a compile error take none.`,
     );
     if (left === null || (await ask("Submit this text?", body, ["Not yet", "Submit"])) === 1) await this.run("tests");
   }
 
   private async startClock(): Promise<void> {
-    const { card, language, starter } = this.problem;
+    const { card, language } = this.problem;
     const notes = [
-      this.document.editor.text !== starter && h("p", {}, FROM_THE_STARTER),
+      !this.files.areUntouched && h("p", {}, FROM_THE_STARTER),
       unscoredNote(card.scoring === "none" ? [card.slug] : []),
     ];
     if (notes.some(Boolean) && (await ask("Timed practice test", notes, ["Begin", "Cancel"])) !== 0) return;
-    await this.document.handOver(() => startClock([card.slug], language));
+    await this.files.handOver(() => startClock([card.slug], language));
   }
 
   private runsPanel(): HTMLElement {
@@ -132,7 +135,8 @@ export class Workbench {
       });
     };
     add("tests", "Test Results", this.outputs.tests);
-    add("input", "Your Input", this.ownInput.form, this.outputs.input, this.ownInput.list);
+    if (!isProject(this.problem))
+      add("input", "Your Input", this.ownInput.form, this.outputs.input, this.ownInput.list);
     if (this.problem.can_measure_growth && course === null)
       add(
         "growth",
@@ -174,13 +178,13 @@ export class Workbench {
   }
 
   private async reset(): Promise<void> {
+    const file = this.files.current;
     const body = h(
       "p",
       {},
-      "The starter replaces your text. Your text is kept under Set Aside, below Recent Submissions.",
+      `The starter replaces ${file.name ?? "your text"}. Your text is kept under Set Aside, below Recent Submissions.`,
     );
-    if ((await ask("Start again?", body, ["Keep my text", "Reset"])) === 1)
-      await this.document.replace(this.problem.starter, "reset");
+    if ((await ask("Start again?", body, ["Keep my text", "Reset"])) === 1) await file.replace(file.starter, "reset");
   }
 
   onKey(event: KeyboardEvent): void {
@@ -190,7 +194,7 @@ export class Workbench {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || !["enter", "s"].includes(key)) return;
     event.preventDefault();
     if (event.repeat || document.querySelector("dialog")) return;
-    if (key === "s") this.document.save().catch(tell);
+    if (key === "s") this.files.current.save().catch(tell);
     else if (this.ownInput.form.contains(event.target as Node)) this.run("input");
     else this.submit();
   }
@@ -235,13 +239,16 @@ export class Workbench {
     try {
       // The save is not cancelled with the run: the editor must learn the version that it made.
       const detached = new AbortController();
-      const isSaved = await this.document.save(async (edit) => {
-        if (signal.aborted) return this.document.put(edit);
-        this.jumps.get(tab)?.close();
-        this.jumps.set(tab, new Jumps(this.document.editor, this.document.path));
-        events = run(this.document.address("/run"), { ...edit, mode, ...this.ownInput.case }, detached.signal);
-        return (await events.next()).value.version;
-      });
+      const file = this.files.current;
+      const isSaved =
+        (await this.files.saveAllBut(file)) &&
+        (await file.save(async (edit) => {
+          if (signal.aborted) return file.put(edit);
+          this.jumps.get(tab)?.close();
+          this.jumps.set(tab, new Jumps(this.files));
+          events = run(file.address("/run"), { ...edit, mode, ...this.ownInput.case }, detached.signal);
+          return (await events.next()).value.version;
+        }));
       signal.addEventListener("abort", () => detached.abort());
       if (signal.aborted) return detached.abort();
       if (!isSaved) throw new Error("Nothing was run, because the file was also changed elsewhere.");
@@ -312,6 +319,6 @@ export class Workbench {
   close(): void {
     this.running?.abort.abort();
     this.termsLine.close();
-    this.document.close();
+    for (const file of this.files.all) file.close();
   }
 }
