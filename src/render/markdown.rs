@@ -60,7 +60,7 @@ impl Writer {
             }
             Event::Code(code) => self.write(style, Some(Tone::Code), &format!("`{code}`")),
             Event::InlineMath(maths) | Event::DisplayMath(maths) => {
-                self.write(style, Some(Tone::Code), &plain_maths(&maths))
+                self.write(style, Some(Tone::Code), &super::maths::plain(&maths))
             }
             Event::SoftBreak => self.text.push(' '),
             Event::HardBreak => self.text.push('\n'),
@@ -170,45 +170,9 @@ fn table(style: Style, alignments: &[Alignment], rows: Vec<Vec<String>>) -> Stri
     table.lines().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
-/// A command that has no plain form stays as it was written.
-fn plain_maths(maths: &str) -> String {
-    let mut pieces = maths.split('\\');
-    let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |text, piece| {
-        let letters = piece.bytes().take_while(u8::is_ascii_alphabetic).count();
-        let (command, rest) = piece.split_at(piece.ceil_char_boundary(letters.max(1)));
-        match maths_symbol(command) {
-            Some(symbol) => text + symbol + rest,
-            None => text + "\\" + piece,
-        }
-    })
-}
-
-fn maths_symbol(command: &str) -> Option<&str> {
-    Some(match command {
-        "left" | "right" | "!" => "",
-        "," | ";" | " " | "quad" => " ",
-        "le" | "leq" | "leqslant" => "≤",
-        "ge" | "geq" | "geqslant" => "≥",
-        "ne" | "neq" => "≠",
-        "times" => "×",
-        "cdot" => "·",
-        "dots" | "ldots" | "cdots" => "…",
-        "to" | "rightarrow" => "→",
-        "in" => "∈",
-        "log" | "min" | "max" | "gcd" | "{" | "}" | "%" => command,
-        _ => return None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn maths_is_read_by_whole_commands() {
-        assert_eq!(plain_maths(r"n \leq 200\,000, a_1 \cdots \leftarrow \é\"), r"n ≤ 200 000, a_1 … \leftarrow \é\");
-    }
 
     #[test]
     fn a_tables_columns_line_up() {

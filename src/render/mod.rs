@@ -7,6 +7,7 @@ mod diff;
 pub mod failure;
 pub mod lines;
 pub mod markdown;
+mod maths;
 pub mod problem_page;
 pub mod reason;
 pub mod results;
