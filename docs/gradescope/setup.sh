@@ -18,7 +18,7 @@ if ! command -v gauntlet >/dev/null; then
     fi
     export RUSTUP_HOME="$root/tools/rustup" CARGO_HOME="$root/tools"
     curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs |
-        sh -s -- -y --no-modify-path --profile minimal --default-toolchain 1.95
+        sh -s -- -y --no-modify-path --profile minimal --component clippy,rustfmt --default-toolchain 1.95
     cargo install --locked --path "$root/source/gauntlet"
 fi
 

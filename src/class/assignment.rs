@@ -195,6 +195,9 @@ impl Assignment {
         if !faults.is_empty() {
             return Err(InputError::new(path, format!("it cannot be used\n\n{}", faults.join("\n\n"))));
         }
+        if text.trim().is_empty() {
+            assignment.warnings.push(format!("{} is empty, so there are no weights and no due date", path.display()));
+        }
         if let Some(file) = &assignment.marks_file {
             assignment.marks = marks::read(file, catalog, &mut assignment.warnings)?;
         }

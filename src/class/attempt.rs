@@ -4,6 +4,7 @@ use super::lateness::Receipt;
 use crate::grading::Pairing;
 use crate::language::Languages;
 use crate::model::report::SubmissionResult;
+use crate::submission::Sources;
 
 /// A judged answer to one problem.
 pub struct Attempt<'a> {
@@ -35,9 +36,18 @@ pub enum Deduction {
 impl Work {
     /// A starter is unchanged even if an editor has laid it out anew, or the student has put their name in a comment.
     pub fn of(pairing: &Pairing, languages: &Languages) -> Self {
-        let source = &pairing.submission.files.main;
-        let starter = pairing.entry.outline().map(|problem| problem.starter_in(languages.of_source(source)));
-        let is_starter = starter.is_ok_and(|starter| !starter.is_empty() && code(&starter).eq(code(&source.text)));
+        let Sources { main, others } = &pairing.submission.files;
+        let is_starter = match pairing.entry.project() {
+            // A file that the starter lacks is not built until one that it has is changed.
+            Some(project) => {
+                let files = project.editable_files(main, others);
+                project.starters().all(|(name, starter)| code(&starter.text).eq(code(&files[name].text)))
+            }
+            None => {
+                let starter = pairing.entry.outline().map(|problem| problem.starter_in(languages.of_source(main)));
+                starter.is_ok_and(|starter| !starter.is_empty() && code(&starter).eq(code(&main.text)))
+            }
+        };
         if is_starter { Self::Starter } else { Self::Own }
     }
 }

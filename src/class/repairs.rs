@@ -32,7 +32,8 @@ pub struct Repairs<'a> {
 }
 
 impl<'a> Repairs<'a> {
-    /// A repair replaces all of a student's files for its problem, and is as late as the last of them.
+    /// A repair replaces a student's answers to its problem, but not their helpers or the rest of their crate.
+    /// It is as late as the last of them.
     pub fn apply(self, class: &mut Intake<'a>, assignment: &Assignment, roster: &[Listed]) -> Result<(), InputError> {
         let refusal = |cause: String| InputError::new(self.folder, cause);
         if let Some(file) = self.intake.unmatched.first() {
@@ -79,7 +80,11 @@ impl<'a> Repairs<'a> {
             repair.work = Work::Repair(self.deduction);
             repair.pairing.submission.author.clone_from(&class.senders[repair.sender].author);
             if let Some(original) = original {
-                repair.pairing.submission.files.borrow_helpers(&original.pairing.submission.files);
+                let (files, earlier) = (&mut repair.pairing.submission.files, &original.pairing.submission.files);
+                match repair.pairing.entry.project() {
+                    Some(project) => files.borrow_crate(earlier, project),
+                    None => files.borrow_helpers(earlier),
+                }
             }
             replaced.extend(senders.iter().map(|sender| (*sender, slug)));
         }

@@ -8,6 +8,7 @@ use super::student::{ProblemScore, Work};
 use crate::grading::Pairing;
 use crate::model::interface::Source;
 use crate::model::judgement::{CompileError, Judgement, Obstacle};
+use crate::model::project::folder_of;
 use crate::model::score::{format_points, points_for};
 use crate::model::verdict::Verdict;
 use crate::render::audience::Audience;
@@ -51,8 +52,12 @@ pub fn note_zeros<E>(
             if let Some(test) = tests.iter().find(|test| test.verdict == Verdict::CompileError) {
                 let error =
                     Audience::Staff.test(test, problem.path.as_deref().unwrap_or_default()).message.unwrap_or_default();
+                let part = match counted(problem) {
+                    Some(index) if files[index].pairing.entry.is_cargo => "a test",
+                    _ => "a function",
+                };
                 student.notes.push(format!(
-                    "0 for a function of {} that does not compile ({})",
+                    "0 for {part} of {} that does not compile ({})",
                     problem.problem,
                     headline(&error)
                 ));
@@ -70,7 +75,7 @@ pub fn note_zeros<E>(
             student.notes.push(format!(
                 "0 for {}, which does not compile ({}){}",
                 problem.problem,
-                first(error),
+                first(error, &judgements[index].path),
                 fix.unwrap_or_default()
             ));
         }
@@ -92,9 +97,14 @@ fn headline(message: &str) -> String {
     style::cut(line.unwrap_or_default().trim(), LONGEST_ERROR)
 }
 
-fn first(error: &CompileError) -> String {
+/// `main` is the file that the note is about, and any other is named.
+fn first(error: &CompileError, main: &str) -> String {
     match error.marks.first() {
-        Some(mark) => format!("line {}: {}", mark.line, headline(&mark.message)),
+        Some(mark) if mark.path == main => format!("line {}: {}", mark.line, headline(&mark.message)),
+        Some(mark) => {
+            let name = mark.path.strip_prefix(folder_of(main)).unwrap_or(&mark.path);
+            format!("{name}, line {}: {}", mark.line, headline(&mark.message))
+        }
         None => headline(&error.message),
     }
 }

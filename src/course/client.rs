@@ -11,7 +11,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use super::protocol::COOKIE;
-pub use super::protocol::{Judged, Look, Parcel, Receipt, Welcome};
+pub use super::protocol::{Folder, Judged, Look, Parcel, Receipt, Sorted, Welcome};
 
 /// Longer than the site holds a request for a verdict.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -75,9 +75,22 @@ impl Login {
         Ok((login, welcome))
     }
 
+    /// The patterns of the files that the course's Cargo problems take.
+    pub fn editable(&self) -> Result<Vec<String>, ClientError> {
+        self.read(agent().get(format!("{}/api/projects", self.url)).header("cookie", self.cookie()).call())
+    }
+
+    pub fn sort(&self, folder: &Folder) -> Result<Sorted, ClientError> {
+        self.post("projects", folder)
+    }
+
     pub fn submit(&self, parcel: &Parcel) -> Result<Receipt, ClientError> {
-        let request = agent().post(format!("{}/api/submissions", self.url)).header("cookie", self.cookie());
-        let body = serde_json::to_vec(parcel).map_err(|error| self.no_answer(error))?;
+        self.post("submissions", parcel)
+    }
+
+    fn post<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T, ClientError> {
+        let request = agent().post(format!("{}/api/{route}", self.url)).header("cookie", self.cookie());
+        let body = serde_json::to_vec(body).map_err(|error| self.no_answer(error))?;
         self.read(request.content_type("application/json").send(body))
     }
 

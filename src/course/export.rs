@@ -16,7 +16,7 @@ pub fn write_submissions(db: &Database, received: &[Received], grades: &Grades, 
     list.write_record(["id", "login", "problem", "received", "verdict", "score", "counts"])?;
     for one @ Received { id, login, problem, at, outcome, .. } in received {
         let (files, folder) = (db.submission(*id)?.files, out.join(one.folder()));
-        for file in [&files.main].into_iter().chain(&files.others) {
+        for file in files.all() {
             write::replace_unsynced(&folder.join(&file.path), file.legacy.as_deref().unwrap_or(file.text.as_bytes()))?;
         }
         list.write_record([

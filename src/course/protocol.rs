@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::report::SubmissionResult;
+use crate::model::interface::Source;
+use crate::model::report::{SubmissionResult, Unmatched};
 use crate::submission::Sources;
 
 pub const COOKIE: &str = "gauntlet_session";
@@ -18,6 +19,23 @@ pub struct Parcel {
     /// Without it, the site works out which problem the files answer.
     pub problem: Option<String>,
     pub files: Sources,
+}
+
+/// Files among which there may be Cargo projects.
+#[derive(Serialize, Deserialize)]
+pub struct Folder {
+    pub problem: Option<String>,
+    pub files: Vec<Source>,
+}
+
+/// What the site makes of a [`Folder`].
+#[derive(Serialize, Deserialize)]
+pub struct Sorted {
+    /// One for each project.
+    pub parcels: Vec<Parcel>,
+    pub refused: Vec<Unmatched>,
+    /// The paths of the files that belong to no project.
+    pub rest: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 mod discover;
 mod helpers;
+mod layers;
 mod matching;
 mod read;
 mod sources;

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::origin::Origin;
+use super::crates::no_editable_file;
+use super::tree::{OwnFile, Tree, is_in_tests, is_named_as_test};
 use crate::model::interface::Source;
 use crate::problem::Entry;
-use crate::submission::{Neighbours, defines, has_main, helpers, is_header, is_named_for};
+use crate::submission::{defines, has_main, is_header, is_named_for};
 use crate::workspace::Workspace;
 
 /// Among more unnamed files than this, the assignment's one problem does not say which is the answer.
-const MOST_UNNAMED: usize = 10;
+pub const MOST_UNNAMED: usize = 10;
 
 /// What is graded.
 pub struct Scope<'a> {
@@ -18,12 +19,6 @@ pub struct Scope<'a> {
     pub problem: Option<&'a Entry>,
     /// Only these problems are graded.
     pub set: Option<Vec<&'a Entry>>,
-}
-
-/// A source file or a header.
-pub struct OwnFile<'f> {
-    pub origin: &'f Origin,
-    pub source: &'f Source,
 }
 
 pub struct Placing<'a> {
@@ -83,15 +78,8 @@ fn is_program(entry: &Entry) -> bool {
     entry.identity.definitions.is_empty()
 }
 
-fn is_in_tests(name: &str) -> bool {
-    split_folder(name).0.split('/').any(|folder| ["test", "tests", "benches", "examples"].contains(&folder))
-}
-
-fn is_named_as_test(name: &str) -> bool {
-    let stem = split_folder(name).1.split('.').next().unwrap_or_default();
-    let mut words = stem.split(['_', '-']);
-    let ends = [words.next(), words.next_back()];
-    ends.into_iter().flatten().any(|word| ["test", "tests", "conftest"].contains(&word)) || stem.ends_with("Test")
+pub fn not_assigned(entry: &Entry) -> String {
+    format!("it answers {}, which is not part of this assignment", entry.slug())
 }
 
 /// A problem may itself be called `primality-test`.
@@ -100,7 +88,7 @@ fn is_test(name: &str, entry: Option<&Entry>) -> bool {
 }
 
 impl<'a> Scope<'a> {
-    /// What becomes of each file.
+    /// What becomes of each source file and header that is no part of a Cargo project.
     pub fn sort(&self, files: &[OwnFile]) -> Vec<Placing<'a>> {
         let tree = Tree::new(files);
         let mut placings: Vec<_> = files.iter().map(|file| self.place(file)).collect();
@@ -116,20 +104,17 @@ impl<'a> Scope<'a> {
             return placings;
         }
         let mut used = BTreeSet::new();
-        for (file, placing) in files.iter().zip(&mut placings) {
+        for (index, (file, placing)) in files.iter().zip(&mut placings).enumerate() {
             if let Fate::Graded { claims, helpers } = &mut placing.fate {
-                let (folder, name) = split_folder(&file.origin.own_path);
-                *helpers = self::helpers(name, &file.source.text, &Under { tree: &tree, folder });
-                helpers.retain(|helper| tree.files[&format!("{folder}{}", helper.path)].1 != file.origin.own_path);
+                let places: Vec<_>;
+                (places, *helpers) = tree.helpers_of(index).into_iter().unzip();
                 // A test names the solution, and does not make a helper of it.
                 if !is_test(&file.origin.own_name, Some(claims[0].entry)) {
-                    used.extend(helpers.iter().map(|helper| tree.files[&format!("{folder}{}", helper.path)].1));
+                    used.extend(places.into_iter().map(|place| &files[place].origin.own_path));
                 }
             }
         }
-        let role = |file: &OwnFile, entry: Option<&Entry>| {
-            self.role(file, entry, used.contains(file.origin.own_path.as_str()))
-        };
+        let role = |file: &OwnFile, entry: Option<&Entry>| self.role(file, entry, used.contains(&file.origin.own_path));
         let mut highest = BTreeMap::new();
         for (file, placing) in files.iter().zip(&placings) {
             let Fate::Graded { claims, .. } = &placing.fate else { continue };
@@ -180,10 +165,9 @@ impl<'a> Scope<'a> {
         let others: Vec<_> = others.map(|entry| Claim { entry, basis: Basis::Also }).collect();
         let graded = |claims| Fate::Graded { claims, helpers: Vec::new() };
         let fate = match own {
-            Ok(entry) if self.set.is_none() || is_set(entry) => {
-                graded([vec![Claim { entry, basis: Basis::Own }], others].concat())
-            }
-            Ok(own) => Fate::Refused(format!("it answers {}, which is not part of this assignment", own.slug())),
+            Ok(entry) if self.set.is_some() && !is_set(entry) => Fate::Refused(not_assigned(entry)),
+            Ok(entry) if let Some(project) = entry.project() => Fate::Refused(no_editable_file(entry.slug(), project)),
+            Ok(entry) => graded([vec![Claim { entry, basis: Basis::Own }], others].concat()),
             Err(reason) if others.is_empty() => Fate::Refused(reason),
             Err(_) => graded(others),
         };
@@ -201,7 +185,7 @@ impl<'a> Scope<'a> {
         let is_named_otherwise = self.workspace.problem_of("", name).is_ok();
         let is_anothers = is_named_otherwise || !is_program(entry) && !placing.answered.is_empty();
         let suits = self.workspace.languages().of(name)?.suits(entry.outline().ok()?.form());
-        (suits && !is_anothers).then_some(entry)
+        (suits && !is_anothers && !entry.is_cargo).then_some(entry)
     }
 
     fn role(&self, file: &OwnFile, entry: Option<&Entry>, is_used: bool) -> Role {
@@ -222,59 +206,5 @@ impl<'a> Scope<'a> {
         } else {
             Role::Bystander
         }
-    }
-}
-
-/// The folder, with its slash, and the name.
-fn split_folder(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-/// A student's files as their code knows them.
-struct Tree<'f> {
-    /// Each source, with the path that it was sent under.
-    files: BTreeMap<String, (&'f Source, &'f str)>,
-    names: BTreeMap<String, BTreeSet<String>>,
-}
-
-impl<'f> Tree<'f> {
-    fn new(own: &[OwnFile<'f>]) -> Self {
-        let mut files = BTreeMap::new();
-        for file in own {
-            // A site may have renamed `helper.py` to `helper-1.py`.
-            let path = file.origin.own_path.as_str();
-            files.insert(
-                format!("{}{}", split_folder(path).0, split_folder(&file.origin.own_name).1),
-                (file.source, path),
-            );
-        }
-        files.extend(
-            own.iter().map(|file| (file.origin.own_path.clone(), (file.source, file.origin.own_path.as_str()))),
-        );
-        let mut names = BTreeMap::<_, BTreeSet<_>>::new();
-        for path in files.keys() {
-            let mut start = 0;
-            for name in path.split('/') {
-                names.entry(path[..start].to_owned()).or_default().insert(name.to_owned());
-                start += name.len() + 1;
-            }
-        }
-        Self { files, names }
-    }
-}
-
-struct Under<'t> {
-    tree: &'t Tree<'t>,
-    folder: &'t str,
-}
-
-impl Neighbours for Under<'_> {
-    fn names(&self, folder: &str) -> Vec<String> {
-        self.tree.names.get(&format!("{}{folder}", self.folder)).into_iter().flatten().cloned().collect()
-    }
-
-    fn source(&self, path: &str) -> Option<Source> {
-        let (source, _) = self.tree.files.get(&format!("{}{path}", self.folder))?;
-        Some(Source { path: path.into(), ..(*source).clone() })
     }
 }

@@ -17,6 +17,8 @@ pub struct Detector<'a> {
     pub files: &'a Files,
     /// The problems' names, folded.
     pub slugs: &'a [String],
+    /// The files of the Cargo problems' projects, folded and without their endings.
+    pub modules: &'a [String],
     /// The problem that a source's text answers.
     pub problem_of: &'a dyn Fn(&str) -> Option<String>,
     /// The path is one of several that may each be a student's own folder, and so be named after them.
@@ -105,7 +107,7 @@ impl<'a> Detector<'a> {
     /// Whether this is the name of a piece of work, as opposed to a person's.
     fn names_work(&self, name: &str) -> bool {
         let name = fold(folder_name(name));
-        self.slugs.contains(&name) || PROJECT_NAMES.contains(&name.as_str())
+        self.slugs.contains(&name) || self.modules.contains(&name) || PROJECT_NAMES.contains(&name.as_str())
     }
 
     /// Two files that may be named after people, and answer one problem.

@@ -6,9 +6,9 @@ use std::io::{Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Allowance, Member};
+use super::crates::CargoProblems;
 use crate::disk::is_litter;
 use crate::disk::text::{self, Legacy, TextError};
-use crate::language::Languages;
 use crate::model::interface::Source;
 use crate::model::limits::{MAX_SOURCE_BYTES, MIB};
 use crate::submission::{MAX_DEPTH, Walked, decode_source, is_header, is_packages, walk};
@@ -22,8 +22,10 @@ pub enum Content {
     /// Its path is yet to be filled in.
     Source(Source),
     Header(Source),
-    /// A small text file, which may be a course site's record.
-    Note(String),
+    /// A small text file, which may be a course site's record, or any that a Cargo problem may take.
+    Text(Source),
+    /// A `Cargo.toml`. It is never used, but names its package.
+    Manifest(Source),
     /// It may be work, but cannot be read.
     Refused(String),
     /// Neither work nor litter, such as a PDF.
@@ -31,13 +33,28 @@ pub enum Content {
     Ignored(&'static str),
 }
 
+impl Content {
+    pub fn source(&self) -> Option<&Source> {
+        match self {
+            Self::Source(source) | Self::Header(source) | Self::Text(source) | Self::Manifest(source) => Some(source),
+            Self::Refused(_) | Self::Other | Self::Ignored(_) => None,
+        }
+    }
+
+    /// Whether it says nothing of how a download is laid out.
+    pub fn is_ignored(&self) -> bool {
+        matches!(self, Self::Ignored(_) | Self::Manifest(_))
+    }
+}
+
+pub const PROJECT_FILE: &str = "it is a project file, which is not used";
 pub const NOT_SOURCE: &str = "it is not a source file in a known language, or a zip or tar.gz of some";
 
 /// By path, in which an archive counts as a folder.
 pub type Files = BTreeMap<Vec<String>, Content>;
 
-pub struct Listing {
-    languages: Languages,
+pub struct Listing<'a> {
+    cargo: &'a CargoProblems<'a>,
     /// What the paths start from.
     pub base: PathBuf,
     pub files: Files,
@@ -46,8 +63,8 @@ pub struct Listing {
     copies: BTreeMap<Vec<String>, usize>,
 }
 
-pub fn list(path: &Path, languages: &Languages) -> Result<Listing, String> {
-    let mut listing = Listing::new(path, languages);
+pub fn list<'a>(path: &Path, cargo: &'a CargoProblems) -> Result<Listing<'a>, String> {
+    let mut listing = Listing::new(path, cargo);
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut allowance = Allowance::CLASS;
     if path.is_dir() {
@@ -66,7 +83,7 @@ pub fn list(path: &Path, languages: &Languages) -> Result<Listing, String> {
                 Walked::File => listing.add_from_disk(parts, &file, &mut allowance)?,
             }
         }
-    } else if languages.of(&name).is_some() {
+    } else if cargo.workspace.languages().of(&name).is_some() {
         listing.base.pop();
         listing.add_from_disk(vec![name], path, &mut allowance)?;
     } else {
@@ -76,20 +93,27 @@ pub fn list(path: &Path, languages: &Languages) -> Result<Listing, String> {
     Ok(listing)
 }
 
-impl Listing {
-    fn new(base: &Path, languages: &Languages) -> Self {
-        Self {
-            languages: languages.clone(),
-            base: base.into(),
-            files: Files::new(),
-            refused: Vec::new(),
-            copies: BTreeMap::new(),
+/// Files that came by their names and bytes, from one student.
+#[cfg(feature = "web")]
+pub fn list_uploads<'a>(uploads: &[(String, Vec<u8>)], cargo: &'a CargoProblems) -> Result<Listing<'a>, String> {
+    let (mut listing, mut allowance) = (Listing::new(Path::new(""), cargo), Allowance::STUDENT);
+    for (name, bytes) in uploads {
+        allowance.count_entry()?;
+        if let Some(parts) = listing.place(&[], name) {
+            listing.add(parts, bytes.len() as u64, &mut bytes.as_slice(), 0, &mut allowance)?;
         }
+    }
+    Ok(listing)
+}
+
+impl<'a> Listing<'a> {
+    fn new(base: &Path, cargo: &'a CargoProblems) -> Self {
+        Self { cargo, base: base.into(), files: Files::new(), refused: Vec::new(), copies: BTreeMap::new() }
     }
 
     /// An archive may hold a path twice. Each later copy gets a number, as it would when unpacked by hand.
     fn put(&mut self, mut parts: Vec<String>, content: Content) {
-        if self.files.contains_key(&parts) && !matches!(content, Content::Ignored(_)) {
+        if self.files.contains_key(&parts) && !content.is_ignored() {
             let copies = self.copies.entry(parts.clone()).or_insert(1);
             *copies += 1;
             let name = parts.pop().unwrap_or_default();
@@ -178,22 +202,29 @@ impl Listing {
             let source = read(MAX_SOURCE_BYTES).and_then(|bytes| decode_source(bytes, ""));
             source.map_or_else(|error| Content::Refused(error.to_string()), kind)
         };
+        let (languages, is_editable) = (self.cargo.workspace.languages(), self.cargo.may_take(&parts.join("/")));
         let content = match name.rsplit_once('.').unwrap_or((&name, "")) {
-            ("build", "rs") | ("setup", "py") => Content::Ignored("it is a build script, which never runs"),
-            _ if self.languages.of(&name).is_some() => read_as(Content::Source),
+            ("build", "rs") | ("setup", "py") if !is_editable => {
+                Content::Ignored("it is a build script, which never runs")
+            }
+            _ if languages.of(&name).is_some() => read_as(Content::Source),
             _ if is_header(&name) => read_as(Content::Header),
+            ("cargo", "toml") => {
+                Some(read_as(Content::Manifest)).filter(Content::is_ignored).unwrap_or(Content::Ignored(PROJECT_FILE))
+            }
             ("cargo" | "rust-toolchain" | "rustfmt" | "readme" | "license" | "licence" | "makefile", _)
             | ("package" | "package-lock" | "result" | "results", "json")
             | ("requirements" | "cmakelists", "txt")
-            | ("pyproject", "toml") => Content::Ignored("it is a project file, which is not used"),
+            | ("pyproject", "toml")
+                if !is_editable =>
+            {
+                Content::Ignored(PROJECT_FILE)
+            }
             (stem, "txt") if stem.ends_with(".cases") => Content::Ignored("it holds the student's own cases"),
             ("thumbs", "db")
             | ("desktop", "ini")
             | (_, "bak" | "orig" | "swp" | "tmp" | "class" | "pyc" | "o" | "iml") => Content::Ignored(LITTER),
-            (stem, "txt") if self.languages.of(stem).is_some() => Content::Refused(crate::submission::txt_ending(stem)),
-            (_, "txt") => read(MAX_NOTE_BYTES)
-                .and_then(|bytes| text::decode(&bytes, Legacy::Windows1252))
-                .map_or(Content::Other, Content::Note),
+            (stem, "txt") if languages.of(stem).is_some() => Content::Refused(crate::submission::txt_ending(stem)),
             (_, "zip" | "gz" | "tgz" | "tar") if nesting == MAX_NESTING => {
                 Content::Refused(format!("it lies inside more than the limit of {MAX_NESTING} archives"))
             }
@@ -204,13 +235,15 @@ impl Listing {
             (_, "rar" | "7z" | "xz" | "bz2") => {
                 Content::Refused("only zip and tar.gz archives are read; unpack it and grade it on its own".into())
             }
+            _ if is_editable => {
+                Some(read_as(Content::Text)).filter(|text| text.source().is_some()).unwrap_or(Content::Other)
+            }
+            (_, "txt") => read(MAX_NOTE_BYTES)
+                .and_then(|bytes| text::decode(&bytes, Legacy::Windows1252))
+                .map_or(Content::Other, |text| Content::Text(Source::new("", text))),
             _ => Content::Other,
         };
-        if let Content::Source(Source { text, .. }) | Content::Header(Source { text, .. }) | Content::Note(text) =
-            &content
-        {
-            allowance.count_text(text.len())?;
-        }
+        allowance.count_text(content.source().map_or(0, |source| source.text.len()))?;
         self.put(parts, content);
         Ok(())
     }
@@ -223,7 +256,7 @@ impl Listing {
         nesting: usize,
         outer: &mut Allowance,
     ) -> Result<(), String> {
-        let (mut inner, mut own) = (Self::new(&self.base, &self.languages), Allowance::STUDENT);
+        let (mut inner, mut own) = (Self::new(&self.base, self.cargo), Allowance::STUDENT);
         outer.count_bytes(bytes.len() as u64)?;
         let allowance = if nesting == 1 { &mut own } else { &mut *outer };
         match inner.unpack(Cursor::new(bytes), &parts, nesting, allowance) {

@@ -64,7 +64,7 @@ pub fn is_archive(name: &str) -> bool {
 }
 
 pub fn wanted(files: &Files) -> impl Iterator<Item = &Vec<String>> + Clone {
-    files.iter().filter(|(_, content)| !matches!(content, Content::Ignored(_))).map(|(parts, _)| parts)
+    files.iter().filter(|(_, content)| !content.is_ignored()).map(|(parts, _)| parts)
 }
 
 impl Reader {
@@ -110,9 +110,10 @@ impl Reader {
             .unwrap_or_default()
             .into();
         for (parts, content) in files {
-            if let (Content::Note(record), Some((start, _))) =
+            if let (Content::Text(record), Some((start, _))) =
                 (content, parts.get(self.wrappers).and_then(|name| name.split_once(ATTEMPT)))
                 && let Some((name, user)) = record
+                    .text
                     .lines()
                     .next()
                     .and_then(|line| line.split_once(": ")?.1.trim().strip_suffix(')')?.rsplit_once(" ("))

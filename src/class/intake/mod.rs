@@ -2,15 +2,22 @@
 
 mod archive;
 mod claims;
+mod crates;
 mod detect;
 mod files;
 mod layout;
 mod origin;
+mod placing;
+mod tree;
+#[cfg(feature = "web")]
+pub mod uploads;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use claims::Scope;
+#[cfg(feature = "web")]
+pub use crates::no_editable_file;
 pub use layout::Layout;
 
 use super::InputError;
@@ -20,16 +27,16 @@ use super::lateness::Receipt;
 use super::student::Work;
 use crate::disk;
 use crate::grading::Pairing;
-use crate::language::Languages;
-use crate::model::interface::Source;
 use crate::model::names;
 use crate::model::report::Unmatched;
-use crate::submission::{Sources, Submission};
-use claims::{Basis, Fate, OwnFile, Placing};
+use crate::submission::Submission;
+use claims::Basis;
+use crates::CargoProblems;
 use detect::Detector;
-use files::{Content, Listing, NOT_SOURCE};
+use files::{Content, Listing, NOT_SOURCE, PROJECT_FILE};
 use layout::Reader;
 use origin::Origin;
+use placing::{Item, Outcome, Placed, place};
 
 /// A file that is graded, with one problem that it answers.
 pub struct SentFile<'a> {
@@ -82,29 +89,32 @@ pub struct Request<'a> {
 }
 
 /// One of the paths that were given.
-struct Download {
+struct Download<'c> {
     path: PathBuf,
-    listing: Listing,
+    listing: Listing<'c>,
 }
 
-impl Download {
-    fn read(given: &Path, languages: &Languages) -> Result<Self, InputError> {
+impl<'c> Download<'c> {
+    fn read(given: &Path, cargo: &'c CargoProblems) -> Result<Self, InputError> {
         let path = given
             .canonicalize()
             .map_err(|error| InputError::new(given, format!("it cannot be read: {error}. Check the path")))?;
-        Ok(Self { listing: files::list(&path, languages).map_err(|cause| InputError::new(given, cause))?, path })
+        Ok(Self { listing: files::list(&path, cargo).map_err(|cause| InputError::new(given, cause))?, path })
     }
 
-    fn reader(&self, request: &Request, may_be_student: bool) -> Reader {
+    fn reader(&self, request: &Request, cargo: &CargoProblems, may_be_student: bool) -> Reader {
         let (workspace, Listing { base, files, .. }) = (request.scope.workspace, &self.listing);
         let slugs: Vec<_> = workspace.catalog().entries().iter().map(|entry| names::fold(entry.slug())).collect();
         let problem_of =
             |text: &str| Some(request.scope.problem.or_else(|| workspace.problem_of(text, "").ok())?.slug().into());
+        let modules = cargo.all.iter().flat_map(|problem| &problem.project.expected_files);
+        let modules: Vec<_> = modules.map(|name| names::fold(layout::stem(tree::split_folder(name).1))).collect();
         let mut reader = match (base.strip_prefix(workspace.submissions_folder()), &request.sole_author) {
             (Ok(inside), _) if base.is_dir() => Reader::in_workspace(inside, files),
             (_, Some(author)) => Reader::one_author(author),
             _ if *base != self.path => Reader::one_author(&request.owner),
-            _ => Detector { files, slugs: &slugs, problem_of: &problem_of, may_be_student }.reader(&self.path),
+            _ => Detector { files, slugs: &slugs, modules: &modules, problem_of: &problem_of, may_be_student }
+                .reader(&self.path),
         };
         reader.slugs = slugs;
         reader
@@ -122,17 +132,21 @@ impl<'a> Intake<'a> {
     pub fn read(paths: &[PathBuf], request: &Request<'a>) -> Result<Self, InputError> {
         let own =
             Some(request.scope.workspace.submissions_folder()).filter(|folder| paths.is_empty() && folder.exists());
-        let downloads: Vec<_> = paths
-            .iter()
-            .chain(&own)
-            .map(|path| Download::read(path, request.scope.workspace.languages()))
-            .collect::<Result<_, _>>()?;
+        let cargo = CargoProblems::of(&request.scope);
+        let downloads: Vec<_> =
+            paths.iter().chain(&own).map(|path| Download::read(path, &cargo)).collect::<Result<_, _>>()?;
         // As in `gauntlet grade class/*`.
         let are_students = downloads.len() > 1
-            && downloads.iter().all(|download| download.reader(request, true).layout == Layout::OneAuthor);
+            && downloads.iter().all(|download| download.reader(request, &cargo, true).layout == Layout::OneAuthor);
         let (mut intake, mut seen) = (Self::default(), BTreeSet::new());
         for download in downloads {
-            intake.add(&download.reader(request, are_students), download.listing, request, &mut seen);
+            intake.add(
+                &download.reader(request, &cargo, are_students),
+                download.listing,
+                &request.scope,
+                &cargo,
+                &mut seen,
+            );
         }
         if request.counts == Counts::Last {
             intake.drop_earlier_attempts();
@@ -143,48 +157,59 @@ impl<'a> Intake<'a> {
         Ok(intake)
     }
 
-    fn add(&mut self, reader: &Reader, listing: Listing, request: &Request<'a>, seen: &mut BTreeSet<String>) {
+    fn add(
+        &mut self,
+        reader: &Reader,
+        listing: Listing,
+        scope: &Scope<'a>,
+        cargo: &CargoProblems<'a>,
+        seen: &mut BTreeSet<String>,
+    ) {
         let Listing { base, files, refused, .. } = listing;
-        let root = request.scope.workspace.root();
+        let root = scope.workspace.root();
         let shown = |parts: &[String]| disk::shown(&base.join(parts.join("/").trim_end_matches('/')), root);
         self.unmatched.extend(refused.into_iter().map(|(parts, reason)| Unmatched { path: shown(&parts), reason }));
         self.outside.extend((!base.starts_with(root)).then(|| base.clone()));
         if !self.layouts.contains(&reader.layout) {
             self.layouts.push(reader.layout);
         }
-        let files = files.into_iter().map(|(parts, content)| (shown(&parts), reader.origin(&parts), content));
-        let files: Vec<_> = files.filter(|(path, ..)| seen.insert(path.clone())).collect();
-        let mut placings = place(&files, &request.scope);
-        for (index, (path, origin, content)) in files.into_iter().enumerate() {
+        let items = files.into_iter().map(|(parts, content)| Item {
+            path: shown(&parts),
+            origin: reader.origin(&parts),
+            content,
+        });
+        let items: Vec<_> = items.filter(|item| seen.insert(item.path.clone())).collect();
+        let mut placed = place(&items, scope, cargo);
+        for (index, Item { path, origin, content }) in items.into_iter().enumerate() {
             let file = |reason: &str| Unmatched { path: path.clone(), reason: reason.into() };
-            match (content, origin, placings.remove(&index)) {
-                (Content::Ignored(reason), origin, _) => {
-                    // A clone with no solution in it yet is a student all the same.
-                    if let Some(origin) = origin.filter(|origin| !origin.is_loose && reader.layout != Layout::OneAuthor)
-                    {
-                        self.sender(&origin);
-                    }
-                    self.ignored.push(file(reason));
+            match (content, origin, placed.remove(&index)) {
+                (Content::Text(_), Some(origin), _) if origin.is_receipt => {
+                    self.sender(&origin);
+                    self.ignored.push(file("it is the course site's record of the attempt"));
                 }
+                (Content::Refused(reason), Some(origin), _) => self.refuse(file(&reason), &origin),
+                (_, Some(origin), Some(placed)) => self.take(path, &origin, placed, scope),
+                (Content::Ignored(reason), origin, _) => self.pass_over(file(reason), origin, reader),
+                (Content::Manifest(_), origin, _) => self.pass_over(file(PROJECT_FILE), origin, reader),
                 (_, None, _) => {
                     let layout = reader.layout.label();
                     self.unmatched.push(file(&format!(
                         "its name does not say whose it is, in this layout ({layout}); grade it on its own"
                     )));
                 }
-                (Content::Note(_), Some(origin), _) if origin.is_receipt => {
-                    self.sender(&origin);
-                    self.ignored.push(file("it is the course site's record of the attempt"));
-                }
-                (Content::Source(source) | Content::Header(source), Some(origin), Some(placing)) => {
-                    self.take(Source { path, ..source }, &origin, placing, &request.scope);
-                }
-                (Content::Refused(reason), Some(origin), _) => self.refuse(file(&reason), &origin),
                 // A stray file beside the students' folders is nobody's.
                 (_, Some(origin), _) if origin.is_loose => self.unmatched.push(file(NOT_SOURCE)),
                 (_, Some(origin), _) => self.refuse(file(NOT_SOURCE), &origin),
             }
         }
+    }
+
+    fn pass_over(&mut self, file: Unmatched, origin: Option<Origin>, reader: &Reader) {
+        // A clone with no solution in it yet is a student all the same.
+        if let Some(origin) = origin.filter(|origin| !origin.is_loose && reader.layout != Layout::OneAuthor) {
+            self.sender(&origin);
+        }
+        self.ignored.push(file);
     }
 
     fn sender(&mut self, origin: &Origin) -> usize {
@@ -208,18 +233,18 @@ impl<'a> Intake<'a> {
     }
 
     /// Takes a file in, once for each problem that it is graded for.
-    fn take(&mut self, source: Source, origin: &Origin, Placing { fate, answered }: Placing<'a>, scope: &Scope) {
+    fn take(&mut self, path: String, origin: &Origin, Placed { outcome, answered }: Placed<'a>, scope: &Scope) {
         let (sender, answers_several) = (self.sender(origin), answered.len() > 1);
         if scope.set.is_none() && answers_several {
             self.promised[sender].problems.extend(answered.iter().map(|entry| entry.slug().into()));
         }
-        let (claims, files) = match fate {
-            Fate::Graded { claims, helpers } => (claims, Sources::with_helpers(source, helpers)),
-            Fate::Ignored(reason) => return self.ignored.push(Unmatched { path: source.path, reason: reason.into() }),
-            Fate::Refused(reason) => return self.refuse(Unmatched { path: source.path, reason }, origin),
+        let answers = match outcome {
+            Outcome::Graded(answers) => answers,
+            Outcome::Ignored(reason) => return self.ignored.push(Unmatched { path, reason: reason.into() }),
+            Outcome::Refused(reason) => return self.refuse(Unmatched { path, reason }, origin),
         };
-        for claim in claims {
-            let submission = Submission { author: String::new(), files: files.clone(), answers_several };
+        for (claim, files) in answers {
+            let submission = Submission { author: String::new(), files, answers_several };
             let pairing = Pairing { entry: claim.entry, submission };
             let work = Work::of(&pairing, scope.workspace.languages());
             // A file that may not have been meant for the problem replaces only one of the same name.
@@ -307,17 +332,4 @@ impl<'a> Intake<'a> {
             sender.person.alias = rest.map(str::to_owned);
         }
     }
-}
-
-/// What becomes of each source file and header, by its index. Those that were sent together are looked at together.
-fn place<'a>(files: &[(String, Option<Origin>, Content)], scope: &Scope<'a>) -> BTreeMap<usize, Placing<'a>> {
-    let mut uploads = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
-    for (index, file) in files.iter().enumerate() {
-        if let (_, Some(origin), Content::Source(source) | Content::Header(source)) = file {
-            let (indices, own) = uploads.entry((&origin.key, origin.receipt.time())).or_default();
-            indices.push(index);
-            own.push(OwnFile { origin, source });
-        }
-    }
-    uploads.into_values().flat_map(|(indices, own)| indices.into_iter().zip(scope.sort(&own))).collect()
 }

@@ -147,7 +147,7 @@ fn answer(class: &Class, problem: &ProblemScore, index: usize, file: &SentFile) 
             }
             pre { (text(plain(), class.student_view, judgement, file)) }
             (passed_tests(class.student_view, judgement, file))
-            details { summary { "Your code" } (listing(&sources.main)) }
+            details { summary { @if sources.others.is_empty() { "Your code" } @else { (sources.main.path) } } (listing(&sources.main)) }
             @for helper in &sources.others { details { summary { (helper.path) } (listing(helper)) } }
         }
     }

@@ -14,38 +14,50 @@ const LONG_RUN: usize = 18;
 /// A shorter statement says too little.
 const SHORTEST_STATEMENT: usize = 5;
 
-/// Sorted by hash, each with the first and last line of the place where it is found.
-#[derive(Default)]
-pub struct Prints(Vec<(u64, u32, u32)>);
+/// Those of one submission, sorted by hash.
+pub struct Prints(Vec<Print>);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Print {
+    hash: u64,
+    file: u32,
+    first_line: u32,
+    last_line: u32,
+}
 
 impl Prints {
-    pub fn of(lexemes: &[Lexeme]) -> Self {
-        let marks = marks(lexemes);
-        let statements =
-            marks.split(|mark| mark.ends_statement).filter(|statement| statement.len() >= SHORTEST_STATEMENT);
-        let short_runs = statements.flat_map(|statement| statement.windows(SHORT_RUN.min(statement.len())));
-        let mut prints: Vec<_> = short_runs
-            .chain(marks.windows(LONG_RUN))
-            .map(|run| (hash(run), run[0].line, run[run.len() - 1].line))
-            .collect();
+    /// The files are numbered in order.
+    pub fn of<'a>(files: impl IntoIterator<Item = Vec<Lexeme<'a>>>) -> Self {
+        let mut prints: Vec<_> =
+            files.into_iter().zip(0..).flat_map(|(lexemes, file)| Self::of_file(&lexemes, file)).collect();
         prints.sort_unstable();
         Self(prints)
     }
 
+    fn of_file(lexemes: &[Lexeme], file: u32) -> Vec<Print> {
+        let marks = marks(lexemes);
+        let statements =
+            marks.split(|mark| mark.ends_statement).filter(|statement| statement.len() >= SHORTEST_STATEMENT);
+        let short_runs = statements.flat_map(|statement| statement.windows(SHORT_RUN.min(statement.len())));
+        let print =
+            |run: &[Mark]| Print { hash: hash(run), file, first_line: run[0].line, last_line: run[run.len() - 1].line };
+        short_runs.chain(marks.windows(LONG_RUN)).map(print).collect()
+    }
+
     /// Each once.
     pub fn hashes(&self) -> impl Iterator<Item = u64> {
-        self.0.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0)
+        self.0.chunk_by(|a, b| a.hash == b.hash).map(|same| same[0].hash)
     }
 
     pub fn has(&self, hash: u64) -> bool {
-        self.0.binary_search_by_key(&hash, |print| print.0).is_ok()
+        self.0.binary_search_by_key(&hash, |print| print.hash).is_ok()
     }
 
-    pub fn lines(&self, is_wanted: impl Fn(u64) -> bool) -> BTreeSet<usize> {
+    pub fn lines(&self, file: usize, is_wanted: impl Fn(u64) -> bool) -> BTreeSet<usize> {
         self.0
             .iter()
-            .filter(|print| is_wanted(print.0))
-            .flat_map(|(_, first, last)| *first as usize..=*last as usize)
+            .filter(|print| print.file as usize == file && is_wanted(print.hash))
+            .flat_map(|print| print.first_line as usize..=print.last_line as usize)
             .collect()
     }
 }

@@ -7,6 +7,7 @@ mod fingerprint;
 mod part;
 pub mod show;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
@@ -17,6 +18,8 @@ use crate::language::Languages;
 use crate::model::interface::Source;
 use crate::model::names::fold;
 use crate::parallel;
+use crate::problem::Entry;
+use crate::submission::Sources;
 use crate::workspace::Workspace;
 use fingerprint::Prints;
 use part::part;
@@ -37,6 +40,22 @@ pub struct Pair {
 #[derive(Debug, Serialize)]
 pub struct Side {
     pub author: String,
+    /// Of a Cargo project, the file that shares the most lines.
+    #[serde(flatten)]
+    pub file: Shared,
+    /// The project's other files that share some.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_files: Vec<Shared>,
+}
+
+impl Side {
+    pub fn files(&self) -> impl Iterator<Item = &Shared> {
+        [&self.file].into_iter().chain(&self.other_files)
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Shared {
     pub path: String,
     /// The lines that hold what the two share.
     pub lines: BTreeSet<usize>,
@@ -74,6 +93,21 @@ pub fn pairs(files: &[SentFile], workspace: &Workspace, cutoff: Cutoff, jobs: us
     pairs
 }
 
+/// The answer itself or, of a Cargo project, all of the editable files.
+fn compared<'f>(file: &'f SentFile) -> impl Iterator<Item = &'f Source> {
+    let Sources { main, others } = &file.pairing.submission.files;
+    [main].into_iter().chain(others.iter().filter(|other| file.pairing.entry.is_cargo && other.path.ends_with(".rs")))
+}
+
+fn starters(entry: &Entry, languages: &Languages) -> Vec<Source> {
+    if let Some(project) = entry.project() {
+        return project.starters().map(|(_, file)| file.clone()).collect();
+    }
+    let Ok(problem) = entry.outline() else { return Vec::new() };
+    let suited = languages.all().iter().filter(|language| language.suits(problem.form()));
+    suited.map(|language| Source::new(format!(".{}", language.extensions[0]), problem.starter_in(language))).collect()
+}
+
 struct Index<'a> {
     files: &'a [&'a SentFile<'a>],
     prints: Vec<Prints>,
@@ -88,16 +122,11 @@ impl<'a> Index<'a> {
     /// `answers` are the functions and types of all the problems, folded.
     fn new(files: &'a [&'a SentFile<'a>], languages: &Languages, answers: &BTreeSet<String>, jobs: usize) -> Self {
         let prints = parallel::map(jobs, files, |file| {
-            let source = &file.pairing.submission.files.main;
-            Prints::of(&part(languages.lexemes(source), source, &file.pairing.entry.identity.definitions, answers))
+            let own = &file.pairing.entry.identity.definitions;
+            Prints::of(compared(file).map(|source| part(languages.lexemes(source), source, own, answers)))
         });
-        let starters = files[0].pairing.entry.outline().into_iter().flat_map(|problem| {
-            let suited = languages.all().iter().filter(|language| language.suits(problem.form()));
-            suited
-                .map(|language| Source::new(format!(".{}", language.extensions[0]), problem.starter_in(language)))
-                .collect::<Vec<_>>()
-        });
-        let starters: Vec<_> = starters.map(|starter| Prints::of(&languages.lexemes(&starter))).collect();
+        let starters = starters(files[0].pairing.entry, languages);
+        let starters = Prints::of(starters.iter().map(|starter| languages.lexemes(starter)));
         let mut all: Vec<_> = prints
             .iter()
             .enumerate()
@@ -110,9 +139,7 @@ impl<'a> Index<'a> {
         let class = students(&mut (0..files.len()));
         let weigh = |sharing: usize| ((class + 2) as f64 / sharing.max(2) as f64).ln();
         let (mut holders, mut totals) = (HashMap::new(), vec![0.0; files.len()]);
-        for same in
-            all.chunk_by(|a, b| a.0 == b.0).filter(|same| !starters.iter().any(|starter| starter.has(same[0].0)))
-        {
+        for same in all.chunk_by(|a, b| a.0 == b.0).filter(|same| !starters.has(same[0].0)) {
             let indices = || same.iter().map(|(_, index)| *index);
             let sharing = if same.len() == 1 { 1 } else { students(&mut indices()) };
             if sharing <= (class / 2).max(SMALL_GROUP) {
@@ -160,14 +187,17 @@ impl<'a> Index<'a> {
 
     fn pair(&self, similarity: f64, first: usize, second: usize) -> Pair {
         let side = |own: usize, other: usize| {
-            let submission = &self.files[own].pairing.submission;
-            let lines = self.prints[own].lines(|hash| self.prints[other].has(hash) && self.holders.contains_key(&hash));
-            Side {
-                author: submission.author.clone(),
-                path: submission.files.main.path.clone(),
-                lines,
-                source: submission.files.main.text.clone(),
-            }
+            let is_shared = |hash| self.prints[other].has(hash) && self.holders.contains_key(&hash);
+            let shared = |(index, source): (usize, &Source)| Shared {
+                path: source.path.clone(),
+                lines: self.prints[own].lines(index, is_shared),
+                source: source.text.clone(),
+            };
+            let mut files: Vec<_> = compared(self.files[own]).enumerate().map(shared).collect();
+            files.sort_by_key(|file| Reverse(file.lines.len()));
+            let mut files = files.into_iter().filter(|file| !file.lines.is_empty());
+            let author = self.files[own].pairing.submission.author.clone();
+            Side { author, file: files.next().unwrap_or_default(), other_files: files.collect() }
         };
         let problem = self.files[first].pairing.entry.slug().into();
         Pair {

@@ -27,7 +27,8 @@ pub fn text(style: Style, pairs: &[Pair], files: usize) -> String {
     ];
     let row = |pair: &Pair| {
         let [first, second] = &pair.files;
-        let lines = format!("{} and {}", first.lines.len(), second.lines.len());
+        let count = |side: &Side| side.files().map(|file| file.lines.len()).sum::<usize>();
+        let lines = format!("{} and {}", count(first), count(second));
         vec![percent(pair), style::line(&pair.problem), style::line(&first.author), style::line(&second.author), lines]
     };
     let rows: Vec<_> = pairs.iter().map(row).collect();
@@ -55,5 +56,12 @@ pub fn section(pairs: &[Pair], name_of: &dyn Fn(String) -> String) -> Markup {
 }
 
 fn listing(side: &Side) -> Markup {
-    html! { figure { figcaption { (side.path) } (crate::class::output::page::code(&side.source, |line| side.lines.contains(&line))) } }
+    html! {
+        figure {
+            @for file in side.files() {
+                figcaption { (file.path) }
+                (crate::class::output::page::code(&file.source, |line| file.lines.contains(&line)))
+            }
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! `gauntlet course`, `login` and `submit`
 
+mod outbox;
 mod serve;
 mod submit;
 

@@ -121,7 +121,11 @@ fn problems(visit: &Visit, work: &Coursework, access: Access, sent: &[Received])
                 }
                 @if access.stage == Stage::Open {
                     form.row method="post" action={ "/problems/" (slug) "/upload" } enctype="multipart/form-data" {
-                        label { "Work in the editor, or upload your files" input type="file" name="files" multiple required; }
+                        label {
+                            "Work in the editor, or upload your files"
+                            @if shown.entry.is_cargo { ", or a zip of the project without its target folder" }
+                            input type="file" name="files" multiple required;
+                        }
                         button { "Submit files" }
                     }
                 }

@@ -9,6 +9,7 @@ mod guard;
 mod insight;
 mod layout;
 mod marking;
+mod projects;
 mod rejudge;
 mod runs;
 mod scoreboard;
@@ -63,6 +64,7 @@ pub fn all(site: Arc<Site>) -> Router {
         .route("/api/problems/{slug}/editorial", post(editor::editorial))
         .route("/api/problems/{slug}/run", post(runs::start))
         .route("/api/attempts/{id}", get(editor::attempt))
+        .route("/api/projects", get(projects::editable).post(projects::sort))
         .route("/api/submissions", post(terminal::submit))
         .route("/api/submissions/{id}", get(terminal::verdict))
         .route("/view-as-self", post(marking::view_as_self))

@@ -44,28 +44,39 @@ pub fn results(style: Style, audience: Audience, judgement: &Judgement, problem:
 
 pub async fn upload(visit: Visit, Path(slug): Path<String>, mut form: Multipart) -> Result<Redirect, Failure> {
     let unreadable = |error: MultipartError| {
-        Failure::new(error.status(), "the upload is incomplete, or larger than the limit of 1 MiB")
+        Failure::new(
+            error.status(),
+            "the upload is incomplete, or larger than the limit of 1 MiB. Leave `target/` out of a zip",
+        )
     };
     let mut uploads = Vec::new();
     while let Some(field) = form.next_field().await.map_err(unreadable)? {
         if let Some(name) = field.file_name().filter(|name| !name.is_empty()).map(str::to_owned) {
-            uploads.push((name, field.bytes().await.map_err(unreadable)?));
+            uploads.push((name, field.bytes().await.map_err(unreadable)?.to_vec()));
         }
     }
     visit
         .work(move |visit| {
             let shown = visit.problem(&slug)?;
-            let decode = |(name, bytes): (String, axum::body::Bytes)| {
-                decode_source(bytes.into(), &name).map_err(|error| unusable(format!("{name} cannot be used: {error}")))
+            let files = match shown.entry.project() {
+                Some(project) => visit.uploaded_project(&shown, project, &uploads)?,
+                None => uploaded_files(visit, &shown, uploads)?,
             };
-            let mut others = uploads.into_iter().map(decode).collect::<Result<Vec<_>, _>>()?;
-            let main = others.remove(main_file(visit, &shown, &others)?);
-            let received = visit.hand_in(&shown, Sources { main, others })?;
+            let received = visit.hand_in(&shown, files)?;
             let address = format!("/submissions/{}", received.id);
             visit.site.put_in_line(received, Version::Current);
             Ok(Redirect::to(&address))
         })
         .await
+}
+
+fn uploaded_files(visit: &Visit, shown: &Shown, uploads: Vec<(String, Vec<u8>)>) -> Result<Sources, Failure> {
+    let decode = |(name, bytes): (String, _)| {
+        decode_source(bytes, &name).map_err(|error| unusable(format!("{name} cannot be used: {error}")))
+    };
+    let mut others = uploads.into_iter().map(decode).collect::<Result<Vec<_>, _>>()?;
+    let main = others.remove(main_file(visit, shown, &others)?);
+    Ok(Sources { main, others })
 }
 
 /// The one that answers the problem. The rest are its helpers.
@@ -121,7 +132,7 @@ pub async fn page(visit: Visit, Path(id): Path<i64>) -> Page {
                     None => p { "It is stored, and waiting for the judge. You can close this page." },
                 }
             }
-            @for file in [&files.main].into_iter().chain(&files.others) {
+            @for file in files.all() {
                 section { (listing(visit, id, file, &comments, is_staff)) }
             }
         };

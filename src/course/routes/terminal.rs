@@ -10,7 +10,6 @@ use crate::course::db::submissions::Version;
 use crate::course::protocol::{Judged, Look, Parcel, Receipt};
 use crate::course::site::{broken, unusable};
 use crate::model::interface::Source;
-use crate::model::names;
 use crate::render::style::Style;
 use crate::submission::{Sources, decode_source, match_problem};
 use crate::web::reply::{Failure, Reply, blocking};
@@ -44,17 +43,14 @@ fn decoded(source: Source) -> Result<Source, Failure> {
 
 /// Only problems that they may see are considered, or named in a refusal.
 fn answered<'a>(visit: &'a Visit, named: Option<&str>, main: &Source) -> Result<Shown<'a>, Failure> {
+    if let Some(name) = named {
+        return visit.problem_named(name);
+    }
     let mut problems = visit.problems()?;
-    let slugs: Vec<_> = problems.iter().map(|shown| shown.entry.slug()).collect();
-    let place = match named {
-        Some(name) => names::position(name, &slugs)
-            .ok_or_else(|| format!("there is no problem `{name}`; {}", names::suggest(name, &slugs))),
-        None => {
-            let identities: Vec<_> = problems.iter().map(|shown| &shown.entry.identity).collect();
-            match_problem(&visit.course.workspace.languages().clues(&main.text, &main.path), &main.path, &identities)
-        }
-    };
-    Ok(problems.swap_remove(place.map_err(unusable)?))
+    let identities: Vec<_> = problems.iter().map(|shown| &shown.entry.identity).collect();
+    let clues = visit.course.workspace.languages().clues(&main.text, &main.path);
+    let place = match_problem(&clues, &main.path, &identities).map_err(unusable)?;
+    Ok(problems.swap_remove(place))
 }
 
 pub async fn verdict(visit: Visit, Path(id): Path<i64>, Query(look): Query<Look>) -> Reply<Option<Judged>> {

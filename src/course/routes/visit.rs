@@ -15,8 +15,9 @@ use crate::course::db::staff::Act;
 use crate::course::db::submissions::Received;
 use crate::course::hand_in::HandIn;
 use crate::course::settings::{Course, Coursework, Member};
-use crate::course::site::{Site, broken, forbidden, not_found};
+use crate::course::site::{Site, broken, forbidden, not_found, unusable};
 use crate::grading::Pairing;
+use crate::model::names;
 use crate::problem::{Entry, Problem};
 use crate::store::now;
 use crate::submission::{Sources, Submission};
@@ -131,6 +132,15 @@ impl Visit {
         self.course.entries().map(|entry| self.problem(entry.slug())).filter(|found| !is_hidden(found)).collect()
     }
 
+    /// By a name that they typed. Only problems that they may see are suggested.
+    pub fn problem_named(&self, name: &str) -> Result<Shown<'_>, Failure> {
+        let mut problems = self.problems()?;
+        let slugs: Vec<_> = problems.iter().map(|shown| shown.entry.slug()).collect();
+        let unknown = || unusable(format!("there is no problem `{name}`; {}", names::suggest(name, &slugs)));
+        let place = names::position(name, &slugs).ok_or_else(unknown)?;
+        Ok(problems.swap_remove(place))
+    }
+
     /// Their own submissions to an assignment, oldest first.
     pub fn sent(&self, work: &Coursework) -> Result<Vec<Received>, Failure> {
         Ok(self.db().received_from(&work.id, self.login())?)
@@ -158,7 +168,8 @@ impl Visit {
 
     /// Stores a submission, which the caller must then put in line.
     pub fn hand_in(&self, shown: &Shown, files: Sources) -> Result<Received, Failure> {
-        let answers_several = self.course.workspace.problems_of(&files.main.text, &files.main.path).1.len() > 1;
+        let answers_several =
+            !shown.entry.is_cargo && self.course.workspace.problems_of(&files.main.text, &files.main.path).1.len() > 1;
         let submission = Submission { author: self.login().into(), files, answers_several };
         let (Shown { work, access, entry, .. }, course) = (shown, &self.course);
         self.site.accept(HandIn { course, work, access: *access, at: self.now, pairing: Pairing { entry, submission } })

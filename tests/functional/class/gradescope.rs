@@ -3,6 +3,7 @@
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use serde_json::{Value, json};
 
+use super::crates;
 use super::download::{Files, RIGHT, SECRETS, TELLTALE, TRIPLE, course_with_secrets, read, unpack};
 use crate::support::{DOUBLE, Outcome, Workspace, assert_has, assert_lacks, has_tools, program};
 
@@ -128,4 +129,15 @@ fn a_kernel_without_landlock_gives_no_results() {
     // The filter binds only this one thread and its children.
     let filtered = || seccompiler::apply_filter(&filter).map(|()| run(&workspace)).unwrap();
     assert_no_results(&workspace, std::thread::scope(|scope| scope.spawn(filtered).join().unwrap()), "Landlock");
+}
+
+#[test]
+fn a_cargo_project_is_graded_as_it_was_uploaded() {
+    let workspace = autograder(&[("src/lib.rs", crates::LIB.as_bytes()), ("tests/open.rs", b""), ("README.md", b"")]);
+    crates::add_problem(&workspace);
+    std::fs::rename(workspace.root.join("problems/tally"), workspace.root.join("source/problems/tally")).unwrap();
+    workspace.write("source/assignment.toml", "problems = ['tally']");
+    let results = results(&workspace);
+    assert_eq!((scores(&results), &results["output"]), (json!([50.0, [["tally", 50.0, 100.0]]]), &json!("")));
+    assert_lacks(&results.to_string(), &[crates::SECRET]);
 }

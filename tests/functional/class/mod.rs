@@ -2,8 +2,9 @@
 
 mod archives;
 mod assignment;
+pub mod crates;
 pub mod dialogues;
-mod download;
+pub mod download;
 mod gradebooks;
 #[cfg(target_os = "linux")]
 mod gradescope;

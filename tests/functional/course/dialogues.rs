@@ -23,6 +23,7 @@ fn students_converse_from_the_editor_an_upload_and_a_terminal() {
     };
     assert_has(&run("examples", ""), &["accepted", "> 75", "< right"]);
     assert_has(&run("input", "42"), &["wrong_answer", "< lower", "it was 42"]);
+    assert_has(&run("input", "no number"), &["the checker cannot use this input"]);
     let scored = run("tests", "");
     assert_has(&scored, &["wrong_answer", "5 / 10"]);
     let upload = ben.send("POST", "/problems/hide/upload", &[MULTIPART], &multipart(&[("hide.rs", SAYS_OWL)]));

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod browser;
+mod crates;
 mod dialogues;
 mod durability;
 mod exams;

@@ -51,6 +51,8 @@ const ROUTES: &[(&str, &str, &str, For)] = &[
     ("POST", "/api/problems/{slug}/hint", "", For::Members),
     ("POST", "/api/problems/{slug}/editorial", "", For::Members),
     ("POST", "/api/problems/{slug}/run", EDIT, For::Members),
+    ("GET", "/api/projects", "", For::Members),
+    ("POST", "/api/projects", r#"{"files": []}"#, For::Members),
     ("POST", "/api/submissions", "", For::Members),
     ("GET", "/api/attempts/{id}", "", For::Ben),
     ("GET", "/api/submissions/{id}", "", For::Ben),

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::rig::{Server, ready, worker};
-use crate::class::dialogues;
+use crate::class::{crates, dialogues};
 use crate::support::{DOUBLE, Verdict, Workspace, assert_has, assert_verdict, double};
 
 const SUM: &str = "title = 'Sum'\nstatement = 'Add them.'\n[[examples]]\ninput = '1 2'\noutput = '3'\n";
@@ -163,5 +163,21 @@ fn dialogues_and_passes_are_the_same_on_a_worker() {
     let queued = server.grade(&class, &["--reveal", "--fresh"]).finish().exits(0);
     dialogues::assert_scores(&queued.report());
     let local = class.run(&["grade", "--reveal", "--format=json"]).exits(0);
+    assert_eq!(without_measurements(queued.json()), without_measurements(local.json()));
+}
+
+#[test]
+fn a_cargo_project_travels_to_a_worker() {
+    let Some(server) = Server::start("") else { return };
+    let class = Workspace::new();
+    crates::add_problem(&class);
+    class.write("submissions/ada/tally/src/lib.rs", crates::LIB);
+    class.write("submissions/ada/tally/src/sum.rs", crates::SUM);
+    class.write("submissions/bo/tally/src/sum.rs", crates::SUM);
+    let _worker =
+        ready(worker(&server.elsewhere, &server.url()).env("GAUNTLET_CACHE", server.elsewhere.root.join("cache")));
+    let queued = server.grade(&class, &[]).finish().exits(0);
+    assert_eq!(Vec::from_iter(queued.report().results.iter().map(|result| result.score)), [Some(100.0), Some(50.0)]);
+    let local = class.run(&["grade", "--format=json"]).exits(0);
     assert_eq!(without_measurements(queued.json()), without_measurements(local.json()));
 }
