@@ -1,6 +1,6 @@
 //! What the bytes of a test mean, in each kind of problem.
 
-use crate::judge;
+use crate::judge::{self, Fault};
 use crate::model::notation;
 use crate::model::stream::{Stdin, Stream};
 use crate::problem::{Kind, Problem};
@@ -11,11 +11,21 @@ pub fn input_text(input: &[u8], problem: &Problem) -> Option<Stream> {
         Kind::Function(_) => {
             Some(Stream::Text(notation::arguments_text(&judge::show_input(input, problem)?.named()) + "\n"))
         }
-        Kind::Streams(_) => Some(serde_json::from_slice::<Stdin>(input).ok()?.stream),
+        Kind::Streams(_) => Some(stdin(input)?.stream),
         Kind::Cargo(_) => {
             Some(Stream::Text(format!("{}\n", judge::show_input(input, problem)?.named().pop()?.1.text())))
         }
     }
+}
+
+/// A whole program's input, with how its output is compared.
+pub fn stdin(input: &[u8]) -> Option<Stdin> {
+    serde_json::from_slice(input).ok()
+}
+
+/// For bytes that mean nothing.
+pub fn damaged() -> Fault {
+    Fault::Machine("a stored test is damaged; run again with --fresh".into())
 }
 
 /// An answer as a file holds it.

@@ -1,6 +1,7 @@
 //! An instructor's work on a problem: scaffolding, checking, hardening and publishing.
 
 mod data;
+pub mod export;
 pub mod harden;
 mod lazy;
 mod notes;

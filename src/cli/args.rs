@@ -66,7 +66,7 @@ pub enum Command {
     Similar(grade::SimilarArguments),
     /// Grade for a queue, until stopped
     Worker(super::queue::Arguments),
-    /// Scaffold a problem: from a signature, a pasted statement, or for stdin and stdout
+    /// Scaffold a problem: a function, a stdin/stdout program or a Cargo project
     New(authoring::NewArguments),
     /// List a problem's tests, print one, or write them all out
     Tests(super::suite::Arguments),
@@ -78,6 +78,8 @@ pub enum Command {
     Publish(super::publish::Arguments),
     /// Convert an ICPC or Kattis problem package to a problem
     Import(import::Arguments),
+    /// Write stdin/stdout problems as ICPC packages
+    Export(super::export::Arguments),
     /// Print the JSON Schema of problem.toml
     Schema,
     /// Check the toolchain, and say which protections are active

@@ -9,6 +9,7 @@ mod context;
 mod course;
 mod doctor;
 mod exit;
+mod export;
 mod grade;
 mod help;
 mod import;
@@ -82,6 +83,7 @@ fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Harden(arguments) => authoring::harden(context, &arguments),
         Command::Publish(arguments) => publish::run(context, &arguments),
         Command::Import(arguments) => import::run(context, &arguments),
+        Command::Export(arguments) => export::run(context, &arguments),
         Command::Schema => Ok(context.console.print(&crate::problem::schema()).map(|()| Exit::Done)?),
         Command::Doctor => doctor::run(context),
     }

@@ -22,8 +22,9 @@ pub use program::Program;
 pub use registry::{FILE as LANGUAGES_FILE, Language, Languages, RUST};
 pub use reply::{Panic, Reply, frame_inputs, parse_replies};
 pub use rust::cargo::{CrateTest, Fate, Place, TestProgram, public_names, test_modules};
-pub use rust::{OwnTest, editor_project, mutants, own_tests, starter as rust_starter};
+pub use rust::{OwnTest, crate_mutants, editor_project, mutants, own_tests, starter as rust_starter};
 pub use tools::check_machine;
+pub use words::java_classes;
 
 use crate::disk::cache::CacheError;
 use crate::model::interface::{Form, Part, Source};

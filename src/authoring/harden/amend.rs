@@ -40,6 +40,7 @@ pub struct Block {
     pub count: u64,
 }
 
+#[derive(Default)]
 pub struct Amendment {
     pub tests: Vec<NewTest>,
     pub block: Option<Block>,

@@ -3,6 +3,7 @@
 mod amend;
 mod balance;
 mod bench;
+mod cargo;
 mod class;
 mod climb;
 mod edit;
@@ -30,7 +31,7 @@ const GENERATED_TESTS: u64 = 30;
 /// So many batches of small inputs show whether the reference itself fails.
 const TRIAL_BATCHES: usize = 8;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Hardening {
     pub problem: String,
     pub suspects: Vec<Suspect>,
@@ -50,7 +51,7 @@ pub struct Hardening {
     pub amendment: Amendment,
 }
 
-/// Why a problem cannot be hardened, if it cannot.
+/// Why no new tests can be searched for, if none can.
 pub fn obstacle(problem: &Problem) -> Option<String> {
     if problem.published {
         return Some(format!("this is the students' copy of {}; harden your own", problem.slug));
@@ -61,6 +62,16 @@ pub fn obstacle(problem: &Problem) -> Option<String> {
 
 pub fn harden(bench: &Bench, submissions: &[Submission]) -> Result<Hardening, Error> {
     let problem = bench.problem;
+    if problem.project().is_some() && !problem.published {
+        if !submissions.is_empty() {
+            return Err(Error::Usage("--from searches for inputs, which a Cargo problem lacks. Leave it out".into()));
+        }
+        let suspects = cargo::screen(bench)?;
+        let warnings = Vec::from_iter(
+            suspects.is_empty().then(|| "no mutant compiles. List wrong solutions under [[mistakes]]".into()),
+        );
+        return Ok(Hardening { problem: problem.slug.clone(), suspects, warnings, ..Hardening::default() });
+    }
     if let Some(obstacle) = obstacle(problem) {
         return Err(Error::Usage(obstacle));
     }

@@ -33,6 +33,7 @@ pub fn hardening(style: Style, hardening: &Hardening) -> String {
         format!("{}\n", style.paint(Tone::Strong, &style::line(&hardening.problem))),
         NOUNS.into_iter().filter_map(|(origin, noun)| tally(style, hardening, origin, noun)).collect(),
         section("Wrong, but passing today's tests", listed(|suspect| suspect.fate == Fate::Exposed)),
+        section("Passing every test", listed(|suspect| suspect.fate == Fate::Uncaught)),
         section("Lazy, but scoring on today's tests", lazy),
         section(
             "Possibly equivalent: no input was found that they fail",
@@ -95,6 +96,9 @@ fn conclusion(hardening: &Hardening) -> String {
         format!("Added to {file}.")
     } else if !hardening.additions.is_empty() {
         format!("Run again with --write to add these to {file}.")
+    } else if hardening.suspects.iter().any(|suspect| suspect.fate == Fate::Uncaught) {
+        let folder = format!("problems/{}/hidden/tests/", style::line(&hardening.problem));
+        format!("For each of these that is wrong, write a #[test] in {folder}. Some slips change nothing.")
     } else if hardening.warnings.is_empty() {
         "No missing test was found.".into()
     } else {

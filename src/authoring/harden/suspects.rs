@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::bench::Bench;
 use crate::judge::{Fault, Job, Options, Suite};
 use crate::language::{self, Program};
-use crate::model::interface::Source;
+use crate::model::interface::{Mutant, Source};
 use crate::model::verdict::Verdict;
-use crate::problem::Kind;
+use crate::problem::{Kind, Problem};
 use crate::sandbox::Cancel;
 use crate::submission::Submission;
 
@@ -30,6 +30,8 @@ pub enum Fate {
     Exposed,
     /// No input was found on which it fails.
     PossiblyEquivalent,
+    /// It passes every test of a Cargo problem, where no search can tell whether it is wrong.
+    Uncaught,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -100,12 +102,18 @@ fn line_up(bench: &Bench, submissions: &[Submission]) -> Vec<(Suspect, Job)> {
         Kind::Function(task) => task.signature().functions(),
         Kind::Streams(_) | Kind::Cargo(_) => &[],
     };
-    let file = reference.path.trim_start_matches(&problem.files.shown(""));
-    for mutant in language::mutants(&reference.text, functions) {
-        let name = format!("{file}:{}:{}: {}", mutant.line, mutant.column, mutant.change);
-        let code = reference.text.lines().nth(mutant.line - 1).map(|code| code.trim().to_owned());
-        let source = Source::new(reference.path.clone(), mutant.text);
-        line_up.push((Suspect { code, ..Suspect::new(name, Origin::Mutant) }, Job::of_own_file(problem, &source)));
-    }
+    let mutants = named(problem, reference, language::mutants(&reference.text, functions)).into_iter();
+    line_up.extend(mutants.map(|(suspect, source)| (suspect, Job::of_own_file(problem, &source))));
     line_up
+}
+
+/// Each mutant as a suspect, and as a file in place of the original.
+pub fn named(problem: &Problem, original: &Source, mutants: Vec<Mutant>) -> Vec<(Suspect, Source)> {
+    let file = original.path.trim_start_matches(&problem.files.shown(""));
+    let suspect = |mutant: Mutant| {
+        let name = format!("{file}:{}:{}: {}", mutant.line, mutant.column, mutant.change);
+        let code = original.text.lines().nth(mutant.line - 1).map(|code| code.trim().to_owned());
+        (Suspect { code, ..Suspect::new(name, Origin::Mutant) }, Source::new(original.path.clone(), mutant.text))
+    };
+    mutants.into_iter().map(suspect).collect()
 }

@@ -39,7 +39,7 @@ pub use compiler::Compiler;
 pub use editor::{editor_project, for_editor};
 pub use inspector::Inspector;
 pub use lexemes::lexemes;
-pub use mutate::mutants;
+pub use mutate::{crate_mutants, mutants};
 pub use outline::clues;
 pub use own_tests::{OwnTest, own_tests};
 pub use starter::starter;

@@ -2,6 +2,7 @@
 //!
 //! It works on tokens and knows no types, so some mutants do not compile. The caller drops those.
 
+mod library;
 mod narrow;
 
 use std::ops::Range;
@@ -61,16 +62,35 @@ struct Mutator<'a> {
 pub fn mutants(source: &str, functions: &[Function]) -> Vec<Mutant> {
     let tokens = lex(source).unwrap_or_default();
     let mut mutator = Mutator { source, tokens: &tokens, is_program: functions.is_empty(), mutants: Vec::new() };
-    let (mut index, mut generics) = (0, 0);
-    while index < tokens.len() {
-        index = mutator.skip_irrelevant(index).unwrap_or_else(|| mutator.visit(index, &mut generics));
-    }
-    // Thinned evenly, so that the end of a long file gets its share.
-    let step = mutator.mutants.len().div_ceil(MAX_MUTANTS).max(1);
-    mutator.mutants.into_iter().step_by(step).chain(narrow::mutants(source, &tokens, functions)).collect()
+    mutator.visit_all();
+    thinned(mutator.mutants).chain(narrow::mutants(source, &tokens, functions)).collect()
+}
+
+/// Of one file of a crate. Its tests seldom have large numbers, so no type is narrowed.
+pub fn crate_mutants(source: &str) -> Vec<Mutant> {
+    let tokens = lex(source).unwrap_or_default();
+    let mut mutator = Mutator { source, tokens: &tokens, is_program: false, mutants: Vec::new() };
+    mutator.visit_all();
+    mutator.mutants.retain(|mutant| !mutant.text.ends_with(NARROW));
+    mutator.visit_library();
+    mutator.mutants.sort_by_key(|mutant| (mutant.line, mutant.column));
+    thinned(mutator.mutants).collect()
+}
+
+/// Evenly, so that the end of a long file gets its share.
+fn thinned(mutants: Vec<Mutant>) -> impl Iterator<Item = Mutant> {
+    let step = mutants.len().div_ceil(MAX_MUTANTS).max(1);
+    mutants.into_iter().step_by(step)
 }
 
 impl Mutator<'_> {
+    fn visit_all(&mut self) {
+        let (mut index, mut generics) = (0, 0);
+        while index < self.tokens.len() {
+            index = self.skip_irrelevant(index).unwrap_or_else(|| self.visit(index, &mut generics));
+        }
+    }
+
     fn text(&self, index: usize) -> &str {
         self.tokens.get(index).map_or("", |token| token.text)
     }
