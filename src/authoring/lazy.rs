@@ -184,8 +184,8 @@ impl Strategy {
 impl Lazy {
     pub fn percent(&self) -> String {
         // Rounded up, so that what is over half never reads as 50%.
-        let percent = (self.share * 100.0 - 1e-6).ceil().max(0.0);
-        format!("{}%", if self.share < 1.0 { percent.min(99.0) } else { percent })
+        let percent = (self.share * 100.0 - 1e-6).ceil() as u32;
+        format!("{}%", if self.share < 1.0 { percent.min(99) } else { percent })
     }
 
     /// Such as "a constant answer earns 93%, by always giving false".

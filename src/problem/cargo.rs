@@ -23,7 +23,7 @@ const NOT_FOR_CARGO: (&str, &str) = ("means nothing to a Cargo problem, whose te
 pub struct CargoTask {
     pub project: Project,
     /// For each group, the tests that it names.
-    groups: Vec<Vec<Pattern>>,
+    pub groups: Vec<Vec<Pattern>>,
     /// The editable files of the reference, of each other solution, and of each mistake.
     solutions: Vec<Vec<Source>>,
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::disk::{is_litter, shown};
 use crate::model::names;
@@ -16,7 +16,8 @@ const NAMED_FILES: usize = 3;
 /// One warning for each folder and next step.
 pub fn unused_files(problem: &Problem, folder: &Path) -> Vec<String> {
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| !is_litter(entry.file_name())).flatten();
+    let is_built = |entry: &DirEntry| problem.project().is_some() && entry.file_name() == "target";
+    let entries = walk.filter_entry(|entry| !is_litter(entry.file_name()) && !is_built(entry)).flatten();
     let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| shown(entry.path(), folder));
     let mut unused: BTreeMap<_, Vec<String>> = BTreeMap::new();
     for name in files.filter(|name| !is_used(problem, name)) {

@@ -1,6 +1,6 @@
 //! The result of `verify` as text.
 
-use super::{MistakeResult, Verification};
+use super::findings::{MistakeResult, Verification};
 use crate::authoring::notes;
 use crate::model::names;
 use crate::model::verdict::Verdict;
