@@ -6,21 +6,22 @@ use std::sync::Arc;
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Array, DocumentMut, InlineTable, Table};
 
-use super::scaffold::PROGRAM_REFERENCE;
+use super::scaffold::SAMPLE_REFERENCES;
 use super::{Error, toml_text};
 use crate::disk::write;
 use crate::grading::Grader;
 use crate::judge::unsearchable;
 use crate::language::{LANGUAGES_FILE, Languages};
 use crate::model::interface::Source;
-use crate::problem::{Entry, Kind, MANIFEST, Outline, PRACTICE_FILE, Problem};
+use crate::problem::{Entry, Kind, MANIFEST, Outline, PRACTICE_FILE, Problem, TEST_LIST};
 use crate::render::markdown;
+use crate::workspace::{TRACKS_FILE, Tracks};
 
 #[rustfmt::skip]
-const PUBLIC_KEYS: [&str; 19] = [
+const PUBLIC_KEYS: [&str; 21] = [
     "languages", "source", "license",
     "format", "title", "summary", "tags", "difficulty", "points", "minutes", "signature", "trait", "statement", "hints",
-    "limits", "rust", "rules", "compare", "constraints",
+    "limits", "rust", "rules", "compare", "constraints", "include", "cargo",
 ];
 
 const MAX_PROBLEM_BYTES: usize = 1 << 20;
@@ -36,7 +37,8 @@ pub enum Tests {
 pub fn is_draft(entry: &Entry, languages: &Languages) -> bool {
     let is_untouched = |problem: Outline| {
         problem.reference.as_ref().is_some_and(|source| {
-            source.text == PROGRAM_REFERENCE || source.text == problem.starter_in(languages.of_source(source))
+            SAMPLE_REFERENCES.contains(&source.text.as_str())
+                || source.text == problem.starter_in(languages.of_source(source))
         })
     };
     entry.draft || entry.outline().is_ok_and(is_untouched)
@@ -52,6 +54,8 @@ pub fn publish(
 ) -> Result<Vec<String>, Error> {
     let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     let mut warnings = Vec::new();
+    let root = problems.first().and_then(|(entry, _)| entry.folder.ancestors().nth(2));
+    let tracks = root.map(Tracks::read).transpose().map_err(Error::Usage)?.unwrap_or_default();
     for (entry, problem) in problems {
         let folder = target.join("problems").join(&problem.slug);
         let is_taken = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
@@ -60,16 +64,7 @@ pub fn publish(
             return Err(Error::InTheWay { path: folder, reason });
         }
         let first_file = files.len();
-        for (stem, source) in [("checker", problem.kind.checker()), ("starter", problem.starter.as_ref())] {
-            let named = |source: &Source| format!("{stem}.{}", source.path.rsplit('.').next().unwrap_or_default());
-            files.extend(source.map(|source| (folder.join(named(source)), source.text.clone().into())));
-        }
-        if let Kind::Streams(task) = &problem.kind {
-            let own_name = |source: &Source| source.path.trim_start_matches(&problem.files.shown("")).to_owned();
-            files.extend(
-                task.checker_files.iter().map(|source| (folder.join(own_name(source)), source.text.clone().into())),
-            );
-        }
+        files.extend(programs(grader, problem)?.into_iter().map(|(name, text)| (folder.join(name), text.into())));
         for image in problem.public_texts().flat_map(|text| markdown::local_images(text)) {
             files.extend(std::fs::read(entry.folder.join(&image)).ok().map(|bytes| (folder.join(&image), bytes)));
         }
@@ -95,15 +90,50 @@ pub fn publish(
             // Only a folder of that name can stay, and it does no harm.
             let _ = std::fs::remove_file(stale);
         }
+        // A test that has since been hidden must not stay. A first copy has no such folder.
+        let _ = std::fs::remove_dir_all(target.join("problems").join(&problem.slug).join("project"));
     }
     // Students need the same languages and time factors.
-    let root = problems.first().and_then(|(entry, _)| entry.folder.ancestors().nth(2));
     let languages = root.and_then(|root| std::fs::read(root.join(LANGUAGES_FILE)).ok());
     files.extend(languages.map(|bytes| (target.join(LANGUAGES_FILE), bytes)));
     files.iter().try_for_each(|(path, contents)| write::replace(path, contents))?;
+    publish_tracks(tracks, target)?;
     write::create(&target.join("submissions/.gitkeep"), b"")?;
     write::create(&target.join(".gitignore"), b"/.gauntlet/\n")?;
     Ok(warnings)
+}
+
+/// The code that students need, by its path in their copy of the problem.
+fn programs(grader: &Grader, problem: &Problem) -> Result<Vec<(String, String)>, Error> {
+    let own_name = |source: &Source| source.path.trim_start_matches(&problem.files.shown("")).to_owned();
+    let as_it_is = |source: &Source| (own_name(source), source.text.clone());
+    let mut files = Vec::new();
+    if let Some(project) = problem.project() {
+        files.extend(project.open.values().map(as_it_is));
+        files.push((TEST_LIST.into(), grader.workbench().open_test_list(problem)?));
+        return Ok(files);
+    }
+    for (stem, source) in [("checker", problem.kind.checker()), ("starter", problem.starter.as_ref())] {
+        let named = |source: &Source| format!("{stem}.{}", source.path.rsplit('.').next().unwrap_or_default());
+        files.extend(source.map(|source| (named(source), source.text.clone())));
+    }
+    if let Kind::Streams(task) = &problem.kind {
+        let included = task.additions.includes.iter().flat_map(|include| &include.files).map(|(_, source)| source);
+        files.extend(task.checker_files.iter().chain(included).map(as_it_is));
+    }
+    Ok(files)
+}
+
+/// The tracks, with only the problems that the students' workspace now has.
+fn publish_tracks(mut tracks: Tracks, target: &Path) -> Result<(), Error> {
+    for track in &mut tracks.tracks {
+        track.problems.retain(|slug| target.join("problems").join(slug).join(MANIFEST).is_file());
+    }
+    tracks.tracks.retain(|track| !track.problems.is_empty());
+    if !tracks.tracks.is_empty() {
+        write::replace(&target.join(TRACKS_FILE), toml::to_string(&tracks).unwrap_or_default().as_bytes())?;
+    }
+    Ok(())
 }
 
 fn practice_tests(
@@ -152,6 +182,9 @@ fn manifest(grader: &Grader, problem: &Problem, tests: Tests) -> Result<String, 
     }
     DropComments.visit_document_mut(&mut public);
     let mut text = public.to_string();
+    if problem.project().is_some() {
+        return Ok(text);
+    }
     let suite = grader.workbench().suite(problem, true, &crate::sandbox::Cancel::default())?;
     for (index, case) in suite.cases.iter().enumerate() {
         text += &format!("\n[[examples]]\nname = {}\n", toml_text::string(&case.label.name));
@@ -163,6 +196,11 @@ fn manifest(grader: &Grader, problem: &Problem, tests: Tests) -> Result<String, 
             && task.tests[index].input.flags != task.flags
         {
             text += &format!("flags = {}\n", toml_text::string(&task.tests[index].input.flags));
+        }
+        if let Kind::Streams(task) = &problem.kind
+            && let Some(shown) = task.shown_output(&task.tests[index].input)
+        {
+            text += &format!("shown_output = {}\n", toml_text::string(shown));
         }
         text.extend(case.label.explanation.iter().map(|why| format!("explanation = {}\n", toml_text::string(why))));
     }

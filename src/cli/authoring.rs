@@ -27,6 +27,15 @@ pub struct NewArguments {
     /// Make it of a practice site's pasted text and starter; - reads stdin
     #[arg(long, value_name = "FILE")]
     from_statement: Option<PathBuf>,
+    /// Make one in which the program talks with a checker
+    #[arg(long, conflicts_with_all = ["signature", "from_statement"])]
+    interactive: bool,
+    /// Make one that is graded by a crate's #[test]s: a sample, or a copy of the crate that students get
+    #[arg(long, value_name = "FROM", num_args = 0..=1, conflicts_with_all = ["signature", "from_statement", "interactive"])]
+    cargo: Option<Option<PathBuf>>,
+    /// That crate solved, or only its lib.rs. Tests that only the solved crate has are hidden
+    #[arg(long, value_name = "PATH", requires = "cargo")]
+    solution: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -81,27 +90,7 @@ pub fn root_for_new_problem(context: &Context) -> anyhow::Result<PathBuf> {
 pub fn new(context: &Context, arguments: &NewArguments) -> anyhow::Result<Exit> {
     let root = root_for_new_problem(context)?;
     let slug = &arguments.slug;
-    let signature = arguments.signature.as_deref();
-    let (files, notes, steps) = match &arguments.from_statement {
-        Some(path) => {
-            let reading = statement::read(&pasted_text(path)?, slug, signature).map_err(anyhow::Error::msg)?;
-            let steps = vec![format!("gauntlet start {slug}"), format!("gauntlet test {slug} --stress")];
-            (vec![(MANIFEST, reading.manifest)], reading.notes, steps)
-        }
-        None => {
-            let first = match signature {
-                Some(_) => "Write the statement, constraints and examples in problem.toml",
-                None => "Write the statement and examples in problem.toml, and make generator.rs print such inputs",
-            };
-            let steps = vec![
-                first.into(),
-                "Solve it in reference.rs".into(),
-                format!("gauntlet harden {slug} --write"),
-                format!("gauntlet verify {slug}"),
-            ];
-            (scaffold::files(slug, signature)?, Vec::new(), steps)
-        }
-    };
+    let Beginning { files, notes, steps } = beginning(arguments)?;
     let folder = crate::disk::shown(&scaffold::place(&root, slug, files)?, &root);
     context.output(&json!({ "problem": slug, "path": folder, "notes": notes }), |style| {
         let notes: String = notes.iter().map(|note| style.wrap("- ", &style::line(note))).collect();
@@ -109,6 +98,60 @@ pub fn new(context: &Context, arguments: &NewArguments) -> anyhow::Result<Exit> 
         format!("{notes}Wrote {folder}/. Next:\n{steps}")
     })?;
     Ok(Exit::Done)
+}
+
+/// A new problem, and what to tell its author.
+struct Beginning {
+    files: scaffold::NewFiles,
+    notes: Vec<String>,
+    steps: Vec<String>,
+}
+
+fn beginning(arguments: &NewArguments) -> anyhow::Result<Beginning> {
+    let (slug, signature) = (&arguments.slug, arguments.signature.as_deref());
+    let command = |name: &str, rest: &str| format!("gauntlet {name} {slug}{rest}");
+    if let Some(path) = &arguments.from_statement {
+        let reading = statement::read(&pasted_text(path)?, slug, signature).map_err(anyhow::Error::msg)?;
+        let steps = vec![command("start", ""), command("test", " --stress")];
+        return Ok(Beginning { files: vec![scaffold::file(MANIFEST, reading.manifest)], notes: reading.notes, steps });
+    }
+    if let Some(Some(folder)) = &arguments.cargo {
+        let (files, notes) = scaffold::cargo::from_crate(slug, folder, arguments.solution.as_deref())?;
+        let unsolved =
+            "project/src/ and reference/src/ are the same. Leave the starter in one, and the solution in the other";
+        let mut steps = Vec::from_iter(arguments.solution.is_none().then(|| unsolved.into()));
+        steps.push(
+            "Write the statement in problem.toml, and put tests that students must not see in hidden/tests/".into(),
+        );
+        steps.extend([command("verify", ""), command("harden", "")]);
+        return Ok(Beginning { files, notes, steps });
+    }
+    anyhow::ensure!(arguments.solution.is_none(), "--solution needs the crate that it solves. Name that after --cargo");
+    let (files, steps) = if arguments.cargo.is_some() {
+        let steps = vec![
+            command("verify", ", to see this sample work"),
+            "Write the statement in problem.toml, and the starter and open tests in project/".into(),
+            "Change hidden/, reference/ and mistakes/ to suit".into(),
+            command("harden", ""),
+        ];
+        (scaffold::cargo::sample(slug), steps)
+    } else if arguments.interactive {
+        let steps = vec![
+            command("verify", ", to see this guessing game work"),
+            "Write the statement and tests in problem.toml, and the judge's side in checker.rs".into(),
+            "Change reference.rs, starter.rs, generator.rs and mistakes/ to suit".into(),
+        ];
+        (scaffold::interactive_files(slug), steps)
+    } else {
+        let first = match signature {
+            Some(_) => "Write the statement, constraints and examples in problem.toml",
+            None => "Write the statement and examples in problem.toml, and make generator.rs print such inputs",
+        };
+        let steps =
+            vec![first.into(), "Solve it in reference.rs".into(), command("harden", " --write"), command("verify", "")];
+        (scaffold::files(slug, signature)?, steps)
+    };
+    Ok(Beginning { files, notes: Vec::new(), steps })
 }
 
 fn pasted_text(path: &Path) -> anyhow::Result<String> {

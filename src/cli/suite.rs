@@ -30,7 +30,10 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         let test = files::read(&suite, &problem, wanted)?;
         context.output(&test, |style| {
             let part = |heading, text: &str| format!("{}\n{}\n", style.paint(Tone::Faint, heading), style::block(text));
-            part("Input", &test.input) + &part("Answer", &test.answer)
+            match &test.answer {
+                Some(answer) => part("Input", &test.input) + &part("Answer", answer),
+                None => part(&style::line(&test.name), &test.input),
+            }
         })?;
     } else if let Some(folder) = &arguments.out {
         files::write_all(&suite, &problem, folder)?;
@@ -40,7 +43,10 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         })?;
     } else {
         let survey = Survey::of(&problem, &suite);
-        context.output(&survey, |style| survey::summary::survey(style, &survey))?;
+        context.output(&survey, |style| match problem.project() {
+            Some(_) => survey::summary::crate_tests(style, &survey),
+            None => survey::summary::survey(style, &survey),
+        })?;
     }
     Ok(Exit::Done)
 }

@@ -18,12 +18,18 @@ const MAX_PRINTED_MIB: u64 = 64;
 pub struct TestText {
     pub name: String,
     pub input: String,
-    pub answer: String,
+    /// A `#[test]` has none, and its code stands for its input.
+    pub answer: Option<String>,
 }
 
 pub fn read(suite: &Suite, problem: &Problem, wanted: &str) -> Result<TestText, Error> {
     let case = find(suite, wanted)?;
     let name = case.label.name.clone();
+    if problem.project().is_some() {
+        let code = data::input_text(&case.input, problem).ok_or_else(data::damaged)?.into_text();
+        let input = if code.trim().is_empty() { "(a macro makes this test)".into() } else { code };
+        return Ok(TestText { name, input, answer: None });
+    }
     let [input, answer] = open(case, problem)?.map(|text| {
         let mut bytes = Vec::new();
         match text.take(MAX_PRINTED_MIB * MIB).read_to_end(&mut bytes) {
@@ -34,7 +40,7 @@ pub fn read(suite: &Suite, problem: &Problem, wanted: &str) -> Result<TestText, 
             Err(error) => Err(Error::Usage(format!("cannot read `{name}`: {error}"))),
         }
     });
-    Ok(TestText { name, input: input?, answer: answer? })
+    Ok(TestText { name, input: input?, answer: Some(answer?) })
 }
 
 /// By its name, or its number in the list.
@@ -51,15 +57,17 @@ fn find<'a>(suite: &'a Suite, wanted: &str) -> Result<&'a Case, Error> {
 /// Its input and its answer.
 fn open(case: &Case, problem: &Problem) -> Result<[Box<dyn BufRead>; 2], Fault> {
     let texts = data::input_text(&case.input, problem).zip(data::answer_text(&case.expected, problem));
-    let (input, answer) =
-        texts.ok_or_else(|| Fault::Machine("a stored test is damaged; run again with --fresh".into()))?;
+    let (input, answer) = texts.ok_or_else(data::damaged)?;
     let open = |stream| problem.files.open(stream).map_err(Fault::Problem);
     Ok([open(&input)?, open(&answer)?])
 }
 
 /// Writes `07-small-3.in` and `07-small-3.ans` for each test.
 pub fn write_all(suite: &Suite, problem: &Problem, folder: &Path) -> Result<(), Error> {
-    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+    if problem.project().is_some() {
+        let place = problem.files.shown("");
+        return Err(Error::Usage(format!("a Cargo problem's tests are files already, in {place}project/ and hidden/")));
+    } else if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::InTheWay { path: folder.into(), reason: "is not empty; name a new folder" });
     }
     let digits = suite.cases.len().to_string().len();

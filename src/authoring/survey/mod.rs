@@ -72,7 +72,7 @@ impl Survey {
             parameters: task.map(|task| Extent::of_input(&case.input, task.signature())).unwrap_or_default(),
             answer: data::brief_answer(&case.expected, problem),
         };
-        let answers = lazy::tally(suite.cases.iter());
+        let answers = lazy::tally(suite.cases.iter().filter(|_| problem.project().is_none()));
         let common =
             |&(answer, tests): &(&[u8], usize)| CommonAnswer { answer: data::brief_answer(answer, problem), tests };
         let mut survey = Self {

@@ -27,6 +27,20 @@ pub fn survey(style: Style, survey: &Survey) -> String {
     style.wrap("", &heading) + &parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
+/// A `#[test]` has no size and no answer.
+pub fn crate_tests(style: Style, survey: &Survey) -> String {
+    let open = survey.tests.iter().filter(|test| !test.hidden).count();
+    let (open, hidden) = (names::count(open, "open test"), names::count(survey.tests.len() - open, "hidden test"));
+    let heading = format!("{} · {open} · {hidden}", style.paint(Tone::Strong, &style::line(&survey.problem)));
+    let row = |(number, test): (usize, &TestFacts)| {
+        let visibility = if test.hidden { "hidden" } else { "open" };
+        vec![number.to_string(), style::line(&test.name), style::line(&test.group), visibility.into()]
+    };
+    let columns = [Column::number("#"), Column::text("Test"), Column::text("Group"), Column::text("Shown")];
+    let rows: Vec<_> = (1..).zip(&survey.tests).map(row).collect();
+    style.wrap("", &heading) + &style::indent(&table(style.narrower(2), &columns, &rows), "  ")
+}
+
 fn tests(style: Style, survey: &Survey) -> String {
     let has_groups = survey.tests.iter().any(|test| test.group != survey.tests[0].group);
     let row = |(index, test): (usize, &TestFacts)| {

@@ -1,5 +1,6 @@
 //! Writing a problem, and finding out how strong its tests are.
 
+mod cargo;
 mod class;
 mod fooled;
 mod programs;

@@ -1,5 +1,7 @@
 //! Writes a new problem, short enough to read and valid as it stands.
 
+pub mod cargo;
+
 use std::path::{Path, PathBuf};
 
 use super::{Error, toml_text};
@@ -15,21 +17,27 @@ use crate::model::types::Type;
 use crate::model::value::{Input, Value};
 use crate::problem::{MANIFEST, SCHEMA_FILE, schema, trait_name};
 
-pub const PROGRAM_REFERENCE: &str = include_str!("scaffold/reference.rs");
+const PROGRAM_REFERENCE: &str = include_str!("reference.rs");
+const INTERACTIVE_REFERENCE: &str = include_str!("interactive/reference.rs");
+/// A problem that still has one of these is not yet its author's.
+pub const SAMPLE_REFERENCES: [&str; 3] = [PROGRAM_REFERENCE, INTERACTIVE_REFERENCE, cargo::REFERENCE];
 const MAX_SLUG_LENGTH: usize = 64;
 
-/// Each file's name and text.
-pub type NewFiles = Vec<(&'static str, String)>;
+/// Each file's path in the problem's folder, and its contents.
+pub type NewFiles = Vec<(PathBuf, Vec<u8>)>;
+
+pub fn file(name: &str, contents: impl Into<Vec<u8>>) -> (PathBuf, Vec<u8>) {
+    (name.into(), contents.into())
+}
 
 /// Without a signature, solutions read stdin and write stdout.
 pub fn files(slug: &str, signature: Option<&str>) -> Result<NewFiles, Error> {
-    let title: Vec<_> = slug.split(['-', '_']).map(names::camel_case).collect();
-    let head = format!("#:schema ../{SCHEMA_FILE}\ntitle = \"{}\"\n", title.join(" "));
+    let head = head(slug);
     let Some(signature) = signature else {
         return Ok(vec![
-            (MANIFEST, head + include_str!("scaffold/program.toml")),
-            ("reference.rs", PROGRAM_REFERENCE.into()),
-            ("generator.rs", include_str!("scaffold/generator.rs").into()),
+            file(MANIFEST, head + include_str!("program.toml")),
+            file("reference.rs", PROGRAM_REFERENCE),
+            file("generator.rs", include_str!("generator.rs")),
         ]);
     };
     let signature: Signature = signature.parse().map_err(|cause| Error::Usage(format!("in the signature, {cause}")))?;
@@ -37,7 +45,24 @@ pub fn files(slug: &str, signature: Option<&str>) -> Result<NewFiles, Error> {
     let trait_name = trait_name(slug, None);
     let reference =
         language::rust_starter(&Interface { trait_name, signature, rust: RustOptions::default(), free_order: 0 });
-    Ok(vec![(MANIFEST, manifest), ("reference.rs", reference)])
+    Ok(vec![file(MANIFEST, manifest), file("reference.rs", reference)])
+}
+
+/// A whole guessing game, to be changed into another problem.
+pub fn interactive_files(slug: &str) -> NewFiles {
+    vec![
+        file(MANIFEST, head(slug) + include_str!("interactive/manifest.toml")),
+        file("checker.rs", include_str!("interactive/checker.rs")),
+        file("reference.rs", INTERACTIVE_REFERENCE),
+        file("starter.rs", include_str!("interactive/starter.rs")),
+        file("generator.rs", include_str!("interactive/generator.rs")),
+        file("mistakes/one-by-one.rs", include_str!("interactive/one-by-one.rs")),
+    ]
+}
+
+fn head(slug: &str) -> String {
+    let title: Vec<_> = slug.split(['-', '_']).map(names::camel_case).collect();
+    format!("#:schema ../{SCHEMA_FILE}\ntitle = \"{}\"\n", title.join(" "))
 }
 
 /// Writes a new problem's folder, and returns it.
@@ -50,11 +75,8 @@ pub fn place(root: &Path, slug: &str, files: NewFiles) -> Result<PathBuf, Error>
         return Err(Error::Usage(format!("`{slug}` cannot name a problem: {rule}")));
     }
     let folder = root.join("problems").join(slug);
-    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+    if !write::create_folder(&folder, files.iter().map(|(name, bytes)| (name.as_path(), bytes.as_slice())))? {
         return Err(Error::InTheWay { path: folder, reason: "already exists; edit it, or choose another name" });
-    }
-    for (name, text) in files {
-        write::create(&folder.join(name), text.as_bytes())?;
     }
     write::replace(&root.join("problems").join(SCHEMA_FILE), schema().as_bytes())?;
     Ok(folder)
