@@ -74,9 +74,13 @@ fn totals(listed: &[Step], earned: f64) -> String {
 }
 
 fn list_table(style: Style, curriculum: &Curriculum) -> String {
-    const COLUMNS: [Column; 8] = [
+    // Where most titles only repeat the name, tags and minutes say more.
+    let repeating =
+        curriculum.steps.iter().filter(|step| names::fold(&step.card.title) == names::fold(&step.card.slug));
+    let title_rank = if 2 * repeating.count() > curriculum.steps.len() { 6 } else { 3 };
+    let columns = [
         Column::text("Problem"),
-        Column::text("Title").expendable(3),
+        Column::text("Title").expendable(title_rank),
         Column::text("Difficulty").expendable(2),
         Column::number("Points"),
         Column::number("Minutes").expendable(5),
@@ -97,14 +101,14 @@ fn list_table(style: Style, curriculum: &Curriculum) -> String {
         ]
     };
     if curriculum.topics.iter().all(|topic| topic.title.is_none()) {
-        return table(style, &COLUMNS, &curriculum.steps.iter().map(row).collect::<Vec<_>>());
+        return table(style, &columns, &curriculum.steps.iter().map(row).collect::<Vec<_>>());
     }
     let section = |topic: &Topic| {
         let title = style.paint(Tone::Strong, &style::line(topic.title.as_deref().unwrap_or("Other problems")));
         let heading = format!("{title} · {} of {}", topic.done, topic.problems.len());
         (heading, curriculum.steps_of(topic).map(row).collect::<Vec<_>>())
     };
-    sections(style, &COLUMNS, curriculum.topics.iter().map(section).filter(|(_, rows)| !rows.is_empty()).collect())
+    sections(style, &columns, curriculum.topics.iter().map(section).filter(|(_, rows)| !rows.is_empty()).collect())
 }
 
 pub fn show(context: &Context, arguments: &ShowArguments) -> anyhow::Result<Exit> {

@@ -7,6 +7,7 @@ use anyhow::bail;
 use super::Context;
 use crate::model::names::fold;
 use crate::model::report::Unmatched;
+use crate::practice::project::Folder;
 use crate::problem::Entry;
 use crate::submission::Candidate;
 use crate::workspace::{Pairing, Workspace};
@@ -73,9 +74,13 @@ impl<'a> Selection<'a> {
         Self::new(context, workspace, &[file.to_string_lossy().into_owned()], problem)
     }
 
-    /// The file that was saved last.
+    /// The file, or the project, that was saved last.
     pub fn latest(&self) -> Option<&(PathBuf, Pairing<'a>)> {
-        self.pairings.iter().max_by_key(|(file, _)| file.metadata().and_then(|file| file.modified()).ok())
+        self.pairings.iter().max_by_key(|(main, pairing)| {
+            let folder = pairing.entry.project().and_then(|project| Folder::around(main, project));
+            let others = folder.iter().flat_map(Folder::own_files).map(|(_, file)| file);
+            others.chain([main.clone()]).filter_map(|file| file.metadata().ok()?.modified().ok()).max()
+        })
     }
 
     /// A file that a solution is built with answers no problem, and need not.
@@ -123,7 +128,7 @@ impl<'a> Selection<'a> {
         match problem.map(Entry::slug) {
             Some(slug) => bail!("{author} has no solution to {slug} yet. Begin one with `gauntlet start {slug}`"),
             None => bail!(
-                "{author} has no solutions under submissions/ yet. Choose from `gauntlet list`, then `gauntlet start PROBLEM`"
+                "{author} has no solutions under submissions/ yet. `gauntlet next` suggests a problem, and `gauntlet start PROBLEM` begins it"
             ),
         }
     }

@@ -8,6 +8,7 @@ use super::clock::Sheet;
 use super::curriculum::{Curriculum, Step, Topic};
 use super::mistakes::habits;
 use super::progress::State;
+use super::summary;
 use crate::model::names;
 use crate::store::{Attempt, Effort, Slip};
 
@@ -80,12 +81,12 @@ impl Adviser<'_> {
     fn unfinished(&self) -> Option<Suggestion> {
         let latest = self.attempts().next()?;
         let step = self.curriculum.step(&latest.problem).filter(|step| step.is_to_do())?;
-        let passed = format!("{} of {}", latest.passed, names::count(latest.total as usize, "test"));
-        Some(self.suggest(
-            step,
-            Motive::Unfinished,
-            format!("You worked on it last, and that attempt passed {passed}."),
-        ))
+        // All tests may pass while a checker or a rule holds points back.
+        let outcome = match latest.score {
+            Some(_) if latest.passed == latest.total => format!("scored {}", summary::attempt_score(latest)),
+            _ => format!("passed {} of {}", latest.passed, names::count(latest.total as usize, "test")),
+        };
+        Some(self.suggest(step, Motive::Unfinished, format!("You worked on it last, and that attempt {outcome}.")))
     }
 
     /// A mistake made in two problems of a topic, until another of them is solved without it.
@@ -143,6 +144,7 @@ impl Adviser<'_> {
                 }
                 Some(title) if topic.problems[0] == step.card.slug => format!("It is the first step in {title}."),
                 Some(title) => format!("It is the next step in {title}, where you have solved {done} of {all}."),
+                None if self.curriculum.topics.len() > 1 => "It is the easiest of the other problems.".into(),
                 None => "It is the easiest that you have not solved.".into(),
             };
             Some(self.suggest(step, Motive::NextStep, reason))

@@ -127,11 +127,24 @@ impl Catalog {
             self.0.iter().filter(|entry| names::fold(entry.slug()).starts_with(&names::fold(bare))).collect();
         match started[..] {
             [only] => Ok(only),
-            [] => Err(LookupError::Unknown { name: name.into(), suggestion: names::suggest(bare, &slugs) }),
+            [] => Err(LookupError::Unknown { name: name.into(), suggestion: suggest(bare, &slugs) }),
             _ => {
                 let choices = names::quoted(&started.iter().map(|entry| entry.slug()).collect::<Vec<_>>());
                 Err(LookupError::Ambiguous { name: name.into(), choices })
             }
         }
+    }
+}
+
+/// A long list of names helps nobody.
+fn suggest(name: &str, slugs: &[&str]) -> String {
+    const MOST_LISTED: usize = 8;
+    let holding: Vec<_> = slugs.iter().filter(|slug| names::fold(slug).contains(&names::fold(name))).collect();
+    if (1..=MOST_LISTED).contains(&holding.len()) {
+        format!("did you mean {}?", names::quoted(&holding))
+    } else if slugs.len() > MOST_LISTED && names::nearest(name, slugs.iter().copied()).is_none() {
+        "`gauntlet list` shows them all".into()
+    } else {
+        names::suggest(name, slugs)
     }
 }

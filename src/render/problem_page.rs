@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::failure::field;
 use super::style::{self, Style, Tone};
-use super::{lines, markdown, values};
+use super::{dialogue, lines, markdown, values};
 use crate::language::Language;
 use crate::model::names;
 use crate::model::project::Project;
@@ -105,6 +105,8 @@ pub struct Page<'a> {
     pub license: Option<&'a str>,
     #[serde(skip)]
     kind: &'a Kind,
+    #[serde(skip)]
+    is_dialogue: bool,
 }
 
 impl<'a> Page<'a> {
@@ -149,6 +151,7 @@ impl<'a> Page<'a> {
             source: problem.source.as_deref(),
             license: problem.license.as_deref(),
             kind: &problem.kind,
+            is_dialogue: dialogue::is_held(problem),
         }
     }
 
@@ -179,7 +182,10 @@ impl<'a> Page<'a> {
             let (input, output) = match self.kind {
                 Kind::Streams(_) | Kind::Cargo(_) => (
                     lines::whole(input.first().map_or("", |(_, stdin)| stdin.text())),
-                    output.map(|output| lines::whole(output.text())),
+                    output.map(|output| match self.is_dialogue {
+                        true => dialogue::lines(inner, output.text()),
+                        false => lines::whole(output.text()),
+                    }),
                 ),
                 Kind::Function(_) => {
                     (values::named_in_full(&input, inner), output.map(|output| values::in_full(&output, inner)))
@@ -188,7 +194,7 @@ impl<'a> Page<'a> {
             let output = output.unwrap_or_default();
             heading(&format!("Example {}", index + 1))
                 + &field(style, "input", input)
-                + &field(style, "output", output)
+                + &field(style, if self.is_dialogue { "dialogue" } else { "output" }, output)
                 + &field(style, "why", explanation.lines().map(str::to_owned))
         }));
         sections.push(match self.kind {

@@ -96,6 +96,9 @@ impl View<'_> {
         parts.push(match result.score {
             Some(_) if result.practice => format!("practice score {}", super::score(result.score, result.max_score)),
             Some(_) => format!("{} points", super::score(result.score, result.max_score)),
+            None if result.examples_only && self.problem.and_then(Problem::project).is_some() => {
+                "ran the open tests only, so no score".into()
+            }
             None if result.examples_only => "ran the examples only, so no score".into(),
             None => "no score: this is not the submission's fault".into(),
         });

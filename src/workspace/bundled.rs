@@ -5,6 +5,7 @@ use std::path::Path;
 use include_dir::{Dir, DirEntry, File, include_dir};
 
 use super::tracks::{self, TRACKS_FILE, Tracks};
+use crate::disk::text::saved_like;
 use crate::disk::write::{self, WriteError};
 use crate::problem::{Catalog, SCHEMA_FILE, schema};
 
@@ -113,7 +114,8 @@ pub fn init(root: &Path) -> Result<Written, WriteError> {
     written.file(&root.join(TRACKS_FILE), TRACKS)?;
     let (own, bundled) = (tracks::read_text(root).ok(), Tracks::parse(TRACKS).unwrap_or_default());
     if let Some(text) = own.and_then(|own| tracks::with_arrivals(&own, &bundled, &written.added)) {
-        write::replace(&root.join(TRACKS_FILE), text.as_bytes())?;
+        let earlier = std::fs::read(root.join(TRACKS_FILE)).unwrap_or_default();
+        write::replace(&root.join(TRACKS_FILE), &saved_like(&earlier, &text))?;
     }
     written.file(&root.join("problems").join(SCHEMA_FILE), &schema())?;
     written.file(&root.join(".gitignore"), "/.gauntlet/\n")?;

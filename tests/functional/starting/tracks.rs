@@ -35,6 +35,9 @@ fn every_bundled_problem_is_in_a_track_that_runs_from_easy_to_hard() {
         assert!(Vec::from_iter(items(&track["problems"]).map(level)).is_sorted(), "{track}");
         tracked.extend(items(&track["problems"]).map(|slug| slug.as_str().unwrap().to_owned()));
     }
+    for (name, advice) in [("barge", "did you mean `level-barge`?"), ("zzz", "`gauntlet list` shows them all")] {
+        assert_has(&workspace.run(&["show", name]).exits(2).stderr, &[advice]);
+    }
     let bundled = items(&listing["problems"]).map(|problem| problem["slug"].as_str().unwrap().to_owned());
     assert_eq!(BTreeSet::from_iter(bundled), tracked);
 }
@@ -76,7 +79,8 @@ fn a_workspace_gains_whole_problems_and_keeps_all_that_it_has() {
     for (path, text) in own {
         workspace.write(path, text);
     }
-    workspace.write(TRACKS, "# Mine.\n[[tracks]]\ntitle = 'Greedy'\nproblems = ['dew-drops', 'beat-the-game']\n");
+    workspace
+        .write(TRACKS, "# Mine.\r\n[[tracks]]\r\ntitle = 'Greedy'\r\nproblems = ['dew-drops', 'beat-the-game']\r\n");
     assert_has(&workspace.run(&["init"]).exits(0).stdout, &["Added", "level-barge", "Kept your version of dew-drops."]);
     for (path, text) in own {
         assert_eq!(read(&workspace, path), text);
@@ -89,7 +93,7 @@ fn a_workspace_gains_whole_problems_and_keeps_all_that_it_has() {
     let (listing, tracks) = (listing(&workspace), read(&workspace, TRACKS));
     let greedy: Vec<_> = items(&listing["tracks"][0]["problems"]).map(|slug| slug.as_str().unwrap()).collect();
     let places = ["dew-drops", "beat-the-game", "level-barge"].map(|slug| greedy.iter().position(|own| *own == slug));
-    assert!(places[0].is_some() && places.is_sorted() && tracks.starts_with("# Mine.\n"), "{tracks}");
+    assert!(places[0].is_some() && places.is_sorted() && tracks.starts_with("# Mine.\r\n"), "{tracks}");
     let tracked: usize = items(&listing["tracks"]).map(|track| items(&track["problems"]).count()).sum();
     assert_eq!(tracked, items(&listing["problems"]).count());
     assert_eq!(workspace.run(&["init", "--format=json"]).exits(0).json()["created"], 0);
