@@ -103,6 +103,7 @@ impl From<language::Error> for Fault {
     fn from(error: language::Error) -> Self {
         match error {
             language::Error::Sandbox(error) => error.into(),
+            language::Error::Project(fault) => Self::Problem(fault),
             error => Self::Machine(error.to_string()),
         }
     }

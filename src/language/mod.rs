@@ -78,6 +78,9 @@ pub enum Error {
     /// The problem's own fault.
     #[error("{0}")]
     Rules(String),
+    /// The fault of a problem's Cargo project.
+    #[error("{0}")]
+    Project(String),
     #[error(transparent)]
     Cache(#[from] CacheError),
     #[error(transparent)]

@@ -124,6 +124,8 @@ fn layer(folder: &str, reader: &mut Reader) -> Layer {
     let prefix = format!("{}/", folder.replace('\\', "/").trim_start_matches("./").trim_end_matches('/'));
     let mut below = reader.files.list_below(&prefix);
     below.retain(|name| name.strip_prefix(&prefix).is_some_and(|own| !own.is_empty() && !own.starts_with("target/")));
+    // A `.cargo` folder could make Cargo run anything.
+    below.retain(|name| !name.split('/').any(|part| crate::disk::is_litter(part.as_ref())));
 
     let bytes: u64 = below.iter().filter_map(|name| reader.files.size(name)).sum();
     if below.len() > MAX_FILES || bytes > MAX_MIB * MIB {

@@ -3,6 +3,7 @@
 mod cheats;
 mod credit;
 mod faults;
+mod layouts;
 mod shapes;
 
 use crate::support::{Report, SubmissionResult, Verdict, Workspace};

@@ -42,10 +42,16 @@ impl Workshop<'_> {
             self.leave_out_unsafe_strays(&mut own)?;
         }
         let open = Layout::new(self.project, &own, Stage::Open);
-        let compiled = match self.compile_without_tests(&open.library())? {
-            Ok(compiled) => compiled,
-            Err(made) => return Ok(Err(library::explain(&made, &own, main))),
-        };
+        let mut compiled = self.compile_without_tests(&open.library())?;
+        if let Some((_, made)) = compiled.broken.first() {
+            let error = library::explain(made, &own, main);
+            if compiled.crates.is_empty() {
+                return Ok(Err(error));
+            }
+            let places =
+                error.marks.iter().take(1).map(|mark| format!("{}:{}: {}", mark.path, mark.line, mark.message));
+            compiled.notes.extend(places.map(|place| format!("Part of your code does not compile. {place}")));
+        }
         let breaches = if self.project.allows_unsafe { Vec::new() } else { guard::unsafe_uses(&own) };
         if !breaches.is_empty() {
             return Ok(Err(compile_error(main, &breaches)));
@@ -68,7 +74,7 @@ impl Workshop<'_> {
         let mut rest = own.clone();
         rest.retain(|name, file| self.project.expected_files.contains(name) || !unsafe_files.contains(&file.path));
         if rest.len() < own.len()
-            && self.compile_without_tests(&Layout::new(self.project, &rest, Stage::Open).library())?.is_ok()
+            && self.compile_without_tests(&Layout::new(self.project, &rest, Stage::Open).library())?.broken.is_empty()
         {
             *own = rest;
         }
@@ -89,25 +95,22 @@ impl Workshop<'_> {
         let code = |tree: Tree| {
             Vec::from_iter(tree.into_iter().filter(|(name, _)| name.starts_with("src/") || name.ends_with(".rs")))
         };
-        let mut hidden_libraries = compiled.libraries.clone();
-        if code(hidden.library()) != code(open.library()) {
-            match self.compile_without_tests(&hidden.library())? {
-                Ok(compiled) => hidden_libraries = compiled.libraries,
-                Err(made) => {
-                    built.hidden_error = Some(losses_of(&made).into_iter().map(|loss| loss.error + "\n").collect())
-                }
+        let is_same = code(hidden.library()) == code(open.library());
+        let with_hidden = (!is_same).then(|| self.compile_without_tests(&hidden.library())).transpose()?;
+        let compiled_at = |stage| with_hidden.as_ref().filter(|_| stage == Stage::Hidden).unwrap_or(compiled);
+        planner.add(&hidden);
+
+        let mut units = Vec::new();
+        for (position, unit) in planner.units.iter().enumerate() {
+            match compiled_at(unit.stage).obstacle_to(&unit.target) {
+                Some(made) => built.unbuilt.push((unit.stage, salvage::summary(losses_of(made).iter()))),
+                None => units.push((position, unit)),
             }
         }
-        if built.hidden_error.is_none() {
-            planner.add(&hidden);
-        }
-
-        let mut units: Vec<_> = planner.units.iter().enumerate().collect();
         // The slowest starts first, so that the others fit beside it.
         units.sort_by_key(|(_, unit)| Reverse(unit.weight()));
         let mut done = parallel::map(lanes, &units, |(position, unit)| {
-            let libraries = if unit.stage == Stage::Open { &compiled.libraries } else { &hidden_libraries };
-            (*position, self.finish(unit, libraries, &open.mark))
+            (*position, self.finish(unit, &compiled_at(unit.stage).libraries, &open.mark))
         });
         done.sort_by_key(|(position, _)| *position);
         for (_, finished) in done {
@@ -125,7 +128,7 @@ impl Workshop<'_> {
             unit.examples.first().filter(|example| example.expectation == Expectation::DoesNotCompile)
         {
             let made = self.make(target, Product::Refusal, unit.tree.clone(), libraries)?;
-            return Ok(Finished::Refusal(Refusal::new(example, &unit.prefix(), unit.stage, &made).into()));
+            return Ok(Finished::Refusal(Refusal::new(example, &target.prefix(), unit.stage, &made).into()));
         }
         let made = self.make(target, Product::Tests, unit.tree.clone(), libraries)?;
         let losses = losses_of(&made);
@@ -144,7 +147,8 @@ impl Workshop<'_> {
         });
         Ok(Finished::Program(Box::new(TestProgram {
             root: target.root.clone(),
-            prefix: unit.prefix(),
+            prefix: target.prefix(),
+            package_folder: target.package_folder(),
             stage: unit.stage,
             program: start.map(|start| self.program(start, &target.root)),
             mark: mark.into(),

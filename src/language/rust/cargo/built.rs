@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::doctests::Doctest;
+use super::doctests::{Doctest, FUNCTION_PREFIX};
 use super::laid::Author;
-use super::outline::{is_test_function, members};
+use super::outline::{function_name, is_test_function, is_within, members};
+use super::overlay;
 use super::salvage::{self, Loss};
 use super::tree::{Stage, Tree};
 use super::workshop::{Failure, Made};
@@ -14,7 +15,6 @@ use crate::language::Program;
 use crate::language::rust::tokens::lex;
 use crate::model::project::Project;
 
-const MAX_ERRORS_SHOWN: usize = 3;
 /// An example that fails with one of these may only have named what the student has yet to write.
 const MISSING_NAMES: [&str; 7] = ["E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0599"];
 
@@ -32,7 +32,7 @@ pub struct CrateTest {
     root: String,
     /// The module that the instructor's tests were put in, where a student's file leads to it.
     marked_module: Option<String>,
-    /// For an example that must not compile: the codes of the errors that it gets.
+    /// For an example that must not compile: the code of each error that it gets, and the name that this is about.
     errors: Option<Vec<String>>,
 }
 
@@ -40,14 +40,15 @@ pub struct CrateTest {
 pub struct BuiltCrate {
     pub(super) programs: Vec<TestProgram>,
     pub(super) refusals: Vec<Refusal>,
-    /// Why the crate does not compile with the hidden files, so that no hidden test was built.
-    pub(super) hidden_error: Option<String>,
+    /// The errors of the libraries and programs for lack of which some of a stage's tests were not built.
+    pub(super) unbuilt: Vec<(Stage, String)>,
 }
 
 #[derive(Debug)]
 pub struct TestProgram {
     pub(super) root: String,
     pub(super) prefix: String,
+    pub(super) package_folder: String,
     pub(super) stage: Stage,
     /// `None` if none of its tests could be built.
     pub(super) program: Option<Program>,
@@ -63,7 +64,7 @@ pub struct TestProgram {
 #[derive(Debug)]
 pub(super) struct Refusal {
     test: CrateTest,
-    /// The code and the text of each error.
+    /// The code and name, and the text, of each error.
     errors: Vec<(String, String)>,
 }
 
@@ -86,9 +87,15 @@ impl Refusal {
         let errors: Vec<(String, String)> = match &made.file {
             Ok(_) => Vec::new(),
             Err(Failure::Whole(cause)) => vec![(MISSING_NAMES[0].into(), cause.clone())],
-            Err(Failure::Errors(errors)) => {
-                errors.iter().map(|error| (error.code().into(), salvage::describe(error, &made.tree))).collect()
-            }
+            Err(Failure::Errors(errors)) => errors
+                .iter()
+                .map(|error| {
+                    (
+                        format!("{} {}", error.code(), error.headline().split('`').nth(1).unwrap_or_default()),
+                        salvage::describe(error, &made.tree),
+                    )
+                })
+                .collect(),
         };
         let test = CrateTest {
             name: format!("{prefix}{}", example.name),
@@ -106,22 +113,21 @@ impl Refusal {
 impl BuiltCrate {
     /// Of the reference's build: every test that counts, open ones first. An error says which do not compile.
     pub fn tests(&self, project: &Project) -> Result<Vec<CrateTest>, String> {
-        if let Some(error) = &self.hidden_error {
-            return Err(error.trim_end().into());
+        if let Some((_, error)) = self.unbuilt.first() {
+            return Err(error.clone());
         }
+        let rewritten = overlay::changes(project).tests;
         let mut tests: Vec<CrateTest> = Vec::new();
         for program in &self.programs {
             let counts = |test: &String| !project.skips(&format!("{}{test}", program.prefix)) && !project.skips(test);
             let costs = |loss: &&Loss| program.program.is_none() || loss.tests.iter().any(counts);
-            let errors: Vec<_> = program.losses.iter().filter(costs).map(|loss| loss.error.as_str()).collect();
+            let errors = salvage::summary(program.losses.iter().filter(costs));
             if !errors.is_empty() {
-                return Err(errors[..errors.len().min(MAX_ERRORS_SHOWN)].join("\n"));
+                return Err(errors);
             }
             for test in program.tests().into_iter().filter(|test| counts(&test.path)) {
-                let is_open = |open: &CrateTest| {
-                    !open.hidden && (&open.root, &open.path, &open.code) == (&test.root, &test.path, &test.code)
-                };
-                if !test.hidden || program.is_changed || !tests.iter().any(is_open) {
+                let is_open = tests.iter().any(|open| (&open.root, &open.path) == (&test.root, &test.path));
+                if !is_open || program.is_changed || rewritten.iter().any(|name| is_within(&test.path, name)) {
                     tests.push(test);
                 }
             }
@@ -131,26 +137,26 @@ impl BuiltCrate {
         Ok(tests)
     }
 
-    fn unbuilt(&self) -> Fate<'_> {
-        Fate::DoesNotCompile(self.hidden_error.clone().unwrap_or_default())
+    fn unbuilt(&self, test: &CrateTest) -> Fate<'_> {
+        let own = self.unbuilt.iter().find(|(stage, _)| (*stage == Stage::Hidden) == test.hidden);
+        Fate::DoesNotCompile(own.map(|(_, errors)| errors.clone()).unwrap_or_default())
     }
 
     pub fn fate(&self, test: &CrateTest) -> Fate<'_> {
         if let Some(expected) = &test.errors {
             let refusal =
-                self.refusals.iter().find(|own| (&own.test.path, own.test.hidden) == (&test.path, test.hidden));
-            let Some(Refusal { errors, .. }) = refusal else { return self.unbuilt() };
-            return match errors
-                .iter()
-                .find(|(code, _)| MISSING_NAMES.contains(&code.as_str()) && !expected.contains(code))
-            {
+                self.refusals.iter().find(|own| (&own.test.name, own.test.hidden) == (&test.name, test.hidden));
+            let Some(Refusal { errors, .. }) = refusal else { return self.unbuilt(test) };
+            return match errors.iter().find(|(code, _)| {
+                MISSING_NAMES.iter().any(|missing| code.starts_with(missing)) && !expected.contains(code)
+            }) {
                 Some((_, error)) => Fate::DoesNotCompile(error.clone()),
                 None if errors.is_empty() => Fate::IsNotRefused,
                 None => Fate::IsRightlyRefused,
             };
         }
         let own = self.programs.iter().find(|own| own.root == test.root && (own.stage == Stage::Hidden) == test.hidden);
-        let Some(own) = own else { return self.unbuilt() };
+        let Some(own) = own else { return self.unbuilt(test) };
         match &own.program {
             Some(program) if own.listed.contains(&test.path) && own.marked_module(&test.path) == test.marked_module => {
                 Fate::Runs(own, program)
@@ -169,15 +175,9 @@ impl TestProgram {
             .iter()
             .filter(|path| !path.ends_with(&self.mark))
             .map(|path| {
-                let bare = path.replace("r#", "");
-                let is_it = |own: &str| bare == own || bare.ends_with(&format!("::{own}"));
-                let has_it = |file: &str| {
-                    file == self.root
-                        || bare.split("::").any(|module| file.split(['/', '.']).any(|part| part == module))
-                };
-                let position = written.iter().position(|(file, own, _)| is_it(own) && has_it(file));
+                let position = self.position_among(&written, path);
                 let test = CrateTest {
-                    name: format!("{}{bare}", self.prefix),
+                    name: format!("{}{}", self.prefix, path.replace("r#", "").trim_start_matches(FUNCTION_PREFIX)),
                     path: path.clone(),
                     hidden: self.stage == Stage::Hidden,
                     code: position.map(|at| written[at].2.clone()).unwrap_or_default(),
@@ -192,13 +192,24 @@ impl TestProgram {
         tests.into_iter().map(|(_, test)| test).collect()
     }
 
+    /// Of functions with its name, the one in the file that its path leads to.
+    fn position_among(&self, written: &[(&str, String, String)], path: &str) -> Option<usize> {
+        let fit = |(file, own, _): &(&str, String, String)| {
+            let modules = path.split_once(own.as_str()).map_or("", |(modules, _)| modules).replace("::", "/");
+            let module_file = format!("{}/", file.trim_end_matches(".rs").trim_end_matches("/mod"));
+            let is_there = if modules.is_empty() { *file == self.root } else { module_file.ends_with(&modules) };
+            (is_there, own.len())
+        };
+        (0..written.len()).filter(|at| is_within(path, &written[*at].1)).max_by_key(|at| fit(&written[*at]))
+    }
+
     /// The file, the path within it, and the code of each test that is written out.
     fn written(&self) -> Vec<(&str, String, String)> {
         if !self.examples.is_empty() {
             return self
                 .examples
                 .iter()
-                .map(|example| (self.root.as_str(), example.name.clone(), example.code.clone()))
+                .map(|example| (self.root.as_str(), format!("{FUNCTION_PREFIX}{}", example.name), example.code.clone()))
                 .collect();
         }
         let mut written = Vec::new();
@@ -206,7 +217,7 @@ impl TestProgram {
             let tokens = lex(&file.text).unwrap_or_default();
             for member in members(&tokens, &|_| true).into_iter().filter(|member| is_test_function(&member.item)) {
                 let item = &member.item;
-                let named = item.parts.iter().map(|part| tokens[*part].text).skip_while(|word| *word != "fn").nth(1);
+                let named = function_name(item, &tokens);
                 let (Some(named), Some(first), Some(last)) =
                     (named, file.origin_at(item.span.start), file.origin_at(item.span.end))
                 else {
@@ -227,17 +238,12 @@ impl TestProgram {
     }
 
     fn errors_of(&self, path: &str) -> String {
-        let path = path.replace("r#", "");
-        let has_it = |loss: &&Loss| loss.tests.iter().any(|test| path == *test || path.ends_with(&format!("::{test}")));
-        let own: Vec<_> = self.losses.iter().filter(has_it).collect();
-        let general =
-            self.losses.iter().filter(|loss| own.is_empty() && (loss.tests.is_empty() || self.program.is_none()));
-        let mut errors: Vec<_> = own.iter().copied().chain(general).map(|loss| loss.error.as_str()).collect();
-        errors.dedup();
-        match errors.len() {
-            0 => format!("the module of `{path}` is not part of your crate. Check your `mod` lines"),
-            count => errors[..count.min(MAX_ERRORS_SHOWN)].join("\n"),
-        }
+        let own = self.losses.iter().filter(|loss| loss.tests.iter().any(|test| is_within(path, test)));
+        // One that cost no test at once may be why a helper is missing.
+        let general = self.losses.iter().filter(|loss| loss.tests.is_empty());
+        Some(salvage::summary(own.chain(general)))
+            .filter(|errors| !errors.is_empty())
+            .unwrap_or_else(|| format!("the module of `{path}` is not part of your crate. Check your `mod` lines"))
     }
 
     /// Where a line of one of its files, as built, came from.
@@ -258,7 +264,10 @@ impl TestProgram {
 
     /// The files that its tests may open: all but the code.
     pub fn data(&self) -> BTreeMap<&str, &str> {
-        let files = self.tree.iter().filter(|(name, _)| !name.ends_with(".rs") && !name.starts_with("Cargo."));
-        files.map(|(name, file)| (name.as_str(), file.as_written())).collect()
+        let files = self.tree.iter().filter(|(name, _)| !name.ends_with(".rs"));
+        let files = files.map(|(name, file)| (name.as_str(), file.as_written()));
+        // Cargo starts a member's tests in that member's folder, so they find its files from here too.
+        let near = files.clone().filter_map(|(name, text)| Some((name.strip_prefix(&self.package_folder)?, text)));
+        files.chain(near).collect()
     }
 }

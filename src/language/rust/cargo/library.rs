@@ -1,4 +1,4 @@
-//! Builds the crate without its tests. A student whose code fails here has a compile error, and no test runs.
+//! Builds the crate without its tests. A library or a program that fails here costs all the tests that need it.
 
 use super::recipe::{Role, Target};
 use super::salvage::{self, Removed};
@@ -17,12 +17,22 @@ pub struct Compiled<'a> {
     pub libraries: Libraries,
     /// Each library or program that has the student's code, as it was built.
     pub crates: Vec<(&'a Target, Tree)>,
+    /// The others, with why they do not build.
+    pub broken: Vec<(&'a Target, Made)>,
     pub notes: Vec<String>,
 }
 
+impl Compiled<'_> {
+    /// The failure that keeps this target from being built.
+    pub fn obstacle_to(&self, target: &Target) -> Option<&Made> {
+        let needs =
+            |other: &Target| other.root == target.root || target.externs.iter().any(|(_, file)| other.makes(file));
+        self.broken.iter().find(|(other, _)| needs(other)).map(|(_, made)| made)
+    }
+}
+
 impl Workshop<'_> {
-    /// An error is the crate that does not build.
-    pub(super) fn compile_without_tests(&self, tree: &Tree) -> Result<Result<Compiled<'_>, Box<Made>>, Error> {
+    pub(super) fn compile_without_tests(&self, tree: &Tree) -> Result<Compiled<'_>, Error> {
         let mut compiled = Compiled::default();
         for target in &self.recipe.targets {
             let product = match target.role {
@@ -30,9 +40,15 @@ impl Workshop<'_> {
                 Role::Tests if self.is_students_program(target) => Product::Check,
                 Role::Tests | Role::Program => continue,
             };
+            if product == Product::Check && compiled.obstacle_to(target).is_some() {
+                continue;
+            }
             let made = self.make(target, product, tree.clone(), &compiled.libraries)?;
             let has_lost_a_check = made.losses.iter().any(|loss| loss.kind == Removed::Other);
-            let (Ok(file), false) = (&made.file, has_lost_a_check) else { return Ok(Err(made.into())) };
+            let (Ok(file), false) = (&made.file, has_lost_a_check) else {
+                compiled.broken.push((target, made));
+                continue;
+            };
             if product == Product::Library {
                 compiled.libraries.0.push((file.clone(), made.folder.clone()));
             }
@@ -41,7 +57,7 @@ impl Workshop<'_> {
             }
             compiled.crates.push((target, made.tree));
         }
-        Ok(Ok(compiled))
+        Ok(compiled)
     }
 
     /// No test runs a program, so one that only calls the student's library need not compile.

@@ -45,6 +45,39 @@ pub fn is_test_function(item: &Item) -> bool {
     })
 }
 
+pub fn function_name<'a>(item: &Item, tokens: &[Token<'a>]) -> Option<&'a str> {
+    let words = item.parts.iter().map(|part| tokens[*part].text);
+    let mut words = words.skip_while(|word| ["async", "unsafe", "extern"].contains(word) || word.starts_with('"'));
+    words.next().filter(|word| *word == "fn").and(words.next())
+}
+
+/// Whether a test's path has this function or module in it. A macro may make several tests of one function.
+pub fn is_within(path: &str, part: &str) -> bool {
+    format!("::{path}::").replace("r#", "").contains(&format!("::{part}::").replace("r#", ""))
+}
+
+/// Each thing that a `use` brings in, as a whole path with its last word.
+pub fn imports<'a>(item: &Item, tokens: &[Token<'a>]) -> Vec<(String, &'a str)> {
+    let (mut found, mut path, mut opened) = (Vec::new(), Vec::new(), Vec::new());
+    for token in tokens_of(item, tokens).iter().skip_while(|token| token.text != "use").skip(1) {
+        match token.text {
+            "{" => opened.push(path.len()),
+            "," | "}" | ";" => {
+                let start = opened.last().copied().unwrap_or(0);
+                if let Some(last) = path.get(start..).and_then(<[&str]>::last) {
+                    found.push((path.join(" ").replace(" : : ", "::"), *last));
+                }
+                if token.text == "}" {
+                    opened.pop();
+                }
+                path.truncate(opened.last().copied().unwrap_or(0));
+            }
+            word => path.push(word),
+        }
+    }
+    found
+}
+
 /// The items that exist only for testing: outermost ones, in order.
 pub fn test_code(tokens: &[Token]) -> Vec<Member> {
     let is_marked = |item: &Item| {
@@ -63,7 +96,7 @@ pub fn test_code(tokens: &[Token]) -> Vec<Member> {
     all.into_iter().filter(|member| is_marked(&member.item) || makes_tests(&member.item)).collect()
 }
 
-fn holds_a_test(item: &Item, tokens: &[Token]) -> bool {
+pub fn holds_a_test(item: &Item, tokens: &[Token]) -> bool {
     tokens_of(item, tokens).windows(4).any(|four| four.iter().map(|token| token.text).eq(["#", "[", "test", "]"]))
 }
 

@@ -76,9 +76,27 @@ impl Target {
         format!("lib{}{}.{}", self.name, self.suffix, if self.is_macro { "so" } else { "rlib" })
     }
 
-    /// It is a library or a program, or their own tests, and no file under `tests/`.
+    fn variable(&self, name: &str) -> Option<&str> {
+        self.environment.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+    }
+
+    /// It is a library or a program, or their own tests. Cargo gives only other tests a folder for files.
     pub fn is_in_source(&self) -> bool {
-        !self.root.split('/').any(|part| ["tests", "benches"].contains(&part))
+        self.variable("CARGO_TARGET_TMPDIR").is_none()
+    }
+
+    /// With its slash, for a member of a workspace. Else it is empty.
+    pub fn package_folder(&self) -> String {
+        let folder =
+            self.variable("CARGO_MANIFEST_DIR").and_then(|folder| folder.strip_prefix(HERE)?.strip_prefix('/'));
+        folder.map(|folder| format!("{folder}/")).unwrap_or_default()
+    }
+
+    /// What the names of its tests begin with: its member of the workspace, and itself unless it is the main crate.
+    pub fn prefix(&self) -> String {
+        let folder = self.package_folder();
+        let is_main = ["src/lib.rs", "src/main.rs"].iter().any(|main| self.root == format!("{folder}{main}"));
+        folder.replace('/', "::") + &if is_main { String::new() } else { format!("{}::", self.name) }
     }
 
     /// The flag that builds it as a library. A program then needs no `main`.
@@ -87,7 +105,7 @@ impl Target {
     }
 
     /// Whether an entry of `externs` is this library.
-    fn makes(&self, file: &Path) -> bool {
+    pub fn makes(&self, file: &Path) -> bool {
         self.role == Role::Library && file.file_stem() == Path::new(&self.library_file()).file_stem()
     }
 
@@ -199,7 +217,7 @@ impl Recipe {
             let manifest = project.open.get(CARGO_MANIFEST).map_or("", |manifest| &manifest.path);
             let said = run.printed.text().replace(&format!("{}/", copy.display()), "");
             let advice = "Check that `cargo test` works there. Fetching its dependencies takes a network, once";
-            return Err(Error::Toolchain(format!("Cargo cannot prepare {manifest}:\n{:.2000}\n{advice}", said.trim())));
+            return Err(Error::Project(format!("Cargo cannot prepare {manifest}:\n{:.2000}\n{advice}", said.trim())));
         }
 
         let variable = |entry: &str| {

@@ -7,15 +7,23 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::laid::Laid;
-use super::outline::{Member, is_test_function, members, tokens_of};
+use super::outline::{Member, function_name, is_test_function, members, tokens_of};
 use super::tree::Tree;
 use crate::language::rust::diagnostics::Message;
 use crate::language::rust::tokens::{Kind, Token, blanked, inside, lex, siblings};
 
+const MAX_ERRORS_SHOWN: usize = 3;
 /// A student's item with the name of the instructor's would take its place.
 const DEFINED_TWICE: &str = "E0428";
 /// The student has come to need, outside tests, what the tests import.
 const IMPORTED_TWICE: &str = "E0252";
+
+/// What a course may have students write, and a test could get without importing it.
+#[rustfmt::skip]
+const PRELUDE: [&str; 16] = [
+    "Box", "Option", "Result", "String", "Vec", "Iterator", "IntoIterator", "Default", "From", "Into", "Clone",
+    "ToString", "drop", "vec", "format", "size_of",
+];
 
 /// What one error cost.
 #[derive(Debug, Clone)]
@@ -33,6 +41,14 @@ pub enum Removed {
     Function,
     /// It may have been there only to be compiled, as a check.
     Other,
+}
+
+/// The first few errors.
+pub fn summary<'a>(losses: impl Iterator<Item = &'a Loss>) -> String {
+    let mut errors: Vec<_> = losses.map(|loss| loss.error.as_str()).collect();
+    errors.dedup();
+    errors.truncate(MAX_ERRORS_SHOWN);
+    errors.join("\n")
 }
 
 /// `None` if some error cannot be mended so. `public_names` are those that a `*` may import.
@@ -113,12 +129,10 @@ impl<'a> Cutter<'a> {
                 (Removed::Offer, self.imported_names(part))
             }
             "mod" => (Removed::Offer, vec![item.word(tokens, 1)]),
-            "fn" | "async" if is_test_function(item) => {
-                let name = item.word(tokens, if item.word(tokens, 0) == "fn" { 1 } else { 2 });
-                self.tests.push(format!("{}{}", member.path, name.trim_start_matches("r#")));
-                (Removed::Function, Vec::new())
+            _ if let Some(name) = function_name(item, tokens) => {
+                self.tests.extend(is_test_function(item).then(|| format!("{}{name}", member.path)));
+                (Removed::Function, if is_test_function(item) { Vec::new() } else { vec![name] })
             }
-            "fn" => (Removed::Function, vec![item.word(tokens, 1)]),
             // Its tests would go on without what it checks, and no error would show that.
             "impl" if item.parts.iter().any(|part| tokens[*part].text == "Drop") => return None,
             "impl" => (Removed::Other, Vec::new()),
@@ -168,21 +182,28 @@ impl<'a> Cutter<'a> {
         let ends = |at: &usize| self.tokens.get(at + 1).is_some_and(|next| [",", "}", ";"].contains(&next.text));
         let mut names: Vec<_> = part.filter(ends).map(|at| self.tokens[at].text).collect();
         if names.iter().any(|name| ["*", "self"].contains(name)) {
-            names.extend(self.public_names.iter().map(String::as_str));
+            names.extend(PRELUDE.iter().filter(|name| self.public_names.contains(**name)));
         }
         names
     }
 
-    /// Where the member first uses one of the names, other than as a field, a method or the end of another's path.
+    /// Where the member first uses one of the names, other than as a variable, a field, a method or the end of another's path.
     fn mention(&self, member: &Member, names: &[&str]) -> Option<usize> {
         let tokens = tokens_of(&member.item, self.tokens);
         let text = |at: usize, back: usize| tokens.get(at.wrapping_sub(back)).map_or("", |token| token.text);
+        let is_bound =
+            |at: usize| ["let", "for"].contains(&text(at, 1)) || [text(at, 2), text(at, 1)] == ["let", "mut"];
+        let locals: Vec<_> = (0..tokens.len()).filter(|at| is_bound(*at)).map(|at| tokens[at].text).collect();
+        let is_local = |name: &str| locals.contains(&name) && name.starts_with(char::is_lowercase);
         let is_used = |at: &usize| match [text(*at, 2), text(*at, 1)] {
             [":", ":"] => ["super", "crate", "self"].contains(&text(*at, 3)),
             [before, "."] => before == ".",
             [_, last] => last != "fn",
         };
         let named = (0..tokens.len()).filter(|at| tokens[*at].kind == Kind::Word && names.contains(&tokens[*at].text));
-        named.filter(|at| !["_", "self"].contains(&tokens[*at].text)).find(is_used).map(|at| tokens[at].span.start)
+        named
+            .filter(|at| !["_", "self"].contains(&tokens[*at].text) && !is_local(tokens[*at].text))
+            .find(is_used)
+            .map(|at| tokens[at].span.start)
     }
 }

@@ -1,11 +1,12 @@
 //! Lays a student's code and the instructor's tests out as one crate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::laid::{Author, Laid};
-use super::outline::{members, module_file, test_code};
+use super::outline::{Member, function_name, holds_a_test, imports, is_test_function, members, module_file, test_code};
 use crate::language::rust::finding::edited;
+use crate::language::rust::items::{Item, items};
 use crate::language::rust::tokens::{Kind, Token, blanked, lex};
 use crate::model::interface::Source;
 use crate::model::project::{Layer, Project};
@@ -80,36 +81,63 @@ impl<'a> Layout<'a> {
         tree
     }
 
-    /// `host` without its own tests, and with those of `donor` at the end of the same modules.
+    /// `host` without its own tests, and with those of `donor` in the same modules.
     fn graft(&self, name: &str, donor: &Arc<Source>, host: &Arc<Source>, author: Author) -> Laid {
-        let text = without_tests(name, host);
-        let (tokens, donated) = (tokens(name, &text), tokens(name, &donor.text));
-        let modules = members(&tokens, &|_| true);
-        let end_of = |path: &str| match path {
-            "" => Some(text.len()),
-            _ => modules.iter().find(|member| member.path == path).map(|member| member.scope.end),
-        };
+        let donated = tokens(name, &donor.text);
         let is_here =
             |module: String| [".rs", "/mod.rs"].iter().any(|end| self.given.contains_key(&*format!("{module}{end}")));
-        let mut tests: Vec<_> = test_code(&donated)
-            .into_iter()
-            .filter(|member| module_file(member, &donated, name).is_none_or(is_here))
-            .filter_map(|member| Some((end_of(&member.path)?, member.item.span)))
-            .collect();
+        let mut tests = test_code(&donated);
+        tests.retain(|member| module_file(member, &donated, name).is_none_or(is_here));
+        let text =
+            without_tests_or(name, host, &Vec::from_iter(tests.iter().map(|test| declared_name(&test.item, &donated))));
+
+        let tokens = tokens(name, &text);
+        let own = members(&tokens, &|_| true);
+        // A macro must come before its users. All else goes last, where it moves no line of the student's.
+        let place_of = |test: &Member| {
+            let first = own.iter().find(|member| member.path == test.path && member.item.word(&tokens, 0) != "#");
+            let is_macro = test.item.attribute("macro_use").is_some() || test.item.word(&donated, 0) == "macro_rules";
+            match first {
+                Some(first) if is_macro => Some((front_of(first, &tokens), false)),
+                _ if test.path.is_empty() => Some((text.len(), true)),
+                _ => Some((first?.scope.end, true)),
+            }
+        };
+        let mut tests: Vec<_> = tests.iter().filter_map(|test| Some((place_of(test)?, &test.item.span))).collect();
         tests.sort_by_key(|(place, _)| *place);
 
         let (mut laid, mut done) = (Laid::default(), 0);
         for tests in tests.chunk_by(|one, other| one.0 == other.0) {
-            let (place, first) = &tests[0];
-            laid.push(&text[done..*place], author, host, done);
-            laid.push(&format!("#[test] fn {}() {{}}", self.mark), Author::Instructor, donor, first.start);
-            for (_, span) in tests {
-                laid.push(&self.qualified(&donor.text[span.clone()]), Author::Instructor, donor, span.start);
+            let ((place, is_last), first) = tests[0];
+            laid.push(&text[done..place], author, host, done);
+            if is_last {
+                let imports = if place == text.len() { self.dropped_imports(name, &tokens) } else { String::new() };
+                laid.push(
+                    &format!("#[test] fn {}() {{}} {imports}", self.mark),
+                    Author::Instructor,
+                    donor,
+                    first.start,
+                );
             }
-            done = *place;
+            for (_, span) in tests {
+                laid.push(&self.qualified(&donor.text[(*span).clone()]), Author::Instructor, donor, span.start);
+            }
+            done = place;
         }
         laid.push(&text[done..], author, host, done);
         laid
+    }
+
+    /// What the starter imports from `std` and the student no longer names. Tests may count on it, by `use super::*`.
+    fn dropped_imports(&self, name: &str, own: &[Token]) -> String {
+        let starter = tokens(name, self.project.open.get(name).map_or("", |starter| &starter.text));
+        let mut uses = members(&starter, &|_| false);
+        uses.retain(|Member { item, .. }| item.word(&starter, 0) == "use" && item.attributes.is_empty());
+        let all = uses.iter().flat_map(|member| imports(&member.item, &starter));
+        let is_dropped = |last: &str| !["*", "self"].contains(&last) && own.iter().all(|token| token.text != last);
+        all.filter(|(path, last)| path.starts_with("std::") && is_dropped(last))
+            .map(|(path, _)| format!("use {path};"))
+            .collect()
     }
 
     /// For a crate's root. It gives the standard library a name that no code of the student's can take.
@@ -140,11 +168,45 @@ fn tokens<'t>(name: &str, text: &'t str) -> Vec<Token<'t>> {
     if name.ends_with(".rs") { lex(text).unwrap_or_default() } else { Vec::new() }
 }
 
+/// Where the first item of a member's module starts, even if that is a module whose own members are listed.
+fn front_of(member: &Member, tokens: &[Token]) -> usize {
+    let at = |byte: usize| tokens.partition_point(|token| token.span.start < byte);
+    let all = items(tokens, at(member.scope.start)..at(member.scope.end));
+    all.iter().find(|item| item.word(tokens, 0) != "#").map_or(member.item.span.start, |item| item.span.start)
+}
+
+/// Of a function, a type, a constant or the like.
+fn declared_name<'t>(item: &Item, tokens: &[Token<'t>]) -> &'t str {
+    match item.word(tokens, 0) {
+        "use" => imports(item, tokens).pop().map_or("", |(_, last)| last),
+        "macro_rules" => item.word(tokens, 2),
+        _ => function_name(item, tokens).unwrap_or(item.word(tokens, 1)),
+    }
+}
+
 /// Spaces stand where the tests were.
 pub fn without_tests(name: &str, file: &Source) -> String {
-    let tests = test_code(&tokens(name, &file.text)).into_iter().map(|member| member.after..member.item.span.end);
+    without_tests_or(name, file, &[])
+}
+
+/// A `#[cfg(test)]` item that the rest of the file names stays, unless one of the instructor's `replaces` it.
+fn without_tests_or(name: &str, file: &Source, replaces: &[&str]) -> String {
+    let tokens = tokens(name, &file.text);
+    let mut tests = test_code(&tokens);
+    let spans: Vec<_> = tests.iter().map(|member| member.item.span.clone()).collect();
+    let is_outside =
+        |token: &&Token| token.kind == Kind::Word && !spans.iter().any(|span| span.contains(&token.span.start));
+    let named: BTreeSet<_> = tokens.iter().filter(is_outside).map(|token| token.text).collect();
+    tests.retain(|Member { item, .. }| {
+        let own = declared_name(item, &tokens);
+        let is_a_helper = !["mod", "impl"].contains(&item.word(&tokens, 0))
+            && !is_test_function(item)
+            && !holds_a_test(item, &tokens);
+        !(is_a_helper && named.contains("cfg") && named.contains(own) && !replaces.contains(&own))
+    });
     // Our lexer skips such a first line, but rustc reads some as code.
-    let shebang = (name.ends_with(".rs") && file.text.starts_with("#!/"))
-        .then(|| 0..file.text.find('\n').unwrap_or(file.text.len()));
+    let has_shebang = name.ends_with(".rs") && file.text.starts_with("#!/");
+    let shebang = has_shebang.then(|| 0..file.text.find('\n').unwrap_or(file.text.len()));
+    let tests = tests.into_iter().map(|member| member.after..member.item.span.end);
     blanked(&file.text, &tests.chain(shebang).collect::<Vec<_>>())
 }

@@ -174,12 +174,14 @@ impl<'a> Workshop<'a> {
         let mut rustc = support::rustc(self.toolchain, folder);
         rustc.envs(target.environment.iter().cloned()).env("PATH", "/usr/bin:/bin");
         rustc.args(self.flags(target, libraries)).arg(format!("--edition={}", target.edition));
-        rustc.args(["--cap-lints=allow", "--error-format=json", "-Cembed-bitcode=no", "-Ccodegen-units=1"]);
+        rustc.args(["--error-format=json", "-Cembed-bitcode=no", "-Ccodegen-units=1"]);
         rustc.args((linking == Linking::Shared).then_some("-Cprefer-dynamic"));
+        rustc.args((product != Product::Refusal).then_some("--cap-lints=allow"));
         match product {
             Product::Library => rustc.arg(target.as_library()),
             Product::Check => rustc.args([target.as_library(), "--emit=metadata"]),
-            Product::Refusal => rustc.args(["--test", "--emit=metadata"]),
+            // An example may be refused by a lint, or by a constant that is worked out late.
+            Product::Refusal => rustc.args(["--test", "--emit=obj"]),
             Product::Tests => {
                 let standard = format!(
                     "-Wl,--disable-new-dtags,--allow-shlib-undefined,-rpath,{}",
