@@ -54,6 +54,9 @@ pub fn add(package: &mut Package, problem: &Problem, task: &StreamsTask, scoring
     if !lost.is_empty() {
         package.leave_out(format!("{}: the format has no such key", crate::model::names::quoted(&lost)));
     }
+    if problem.title.contains(['&', '_', '#', '%', '^']) {
+        package.leave_out("a title that problemtools can typeset: it takes & _ # % and ^ for LaTeX; change `name`");
+    }
     if problem.limits.time_factors {
         package.leave_out("extra time for slower languages: a package has one limit");
     }

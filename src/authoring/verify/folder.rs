@@ -5,7 +5,7 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::disk::{is_litter, shown};
+use crate::disk::{is_image, is_litter, shown};
 use crate::model::names;
 use crate::problem::Problem;
 
@@ -38,7 +38,8 @@ fn is_used(problem: &Problem, name: &str) -> bool {
     let is_note = NOTES.iter().any(|note| name.to_lowercase().starts_with(note));
     let is_mentioned = problem.public_texts().chain(&problem.editorial).any(|text| text.contains(name));
     let is_read = problem.files.text(name).is_some() || problem.files.blobs.contains_key(name);
-    is_read || is_note || is_mentioned
+    let is_crates_picture = name.starts_with("project/") && is_image(Path::new(name));
+    is_read || is_crates_picture || is_note || is_mentioned
 }
 
 fn advice(name: &str) -> &'static str {

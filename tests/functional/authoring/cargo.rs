@@ -7,20 +7,25 @@ use crate::support::{Verdict, Workspace, assert_has, assert_lacks};
 
 const STARTER: &str = "pub mod sign;\npub fn next(n: i32) -> i32 { todo!(\"{n}\") }\n";
 const SOLVED: &str = "pub mod sign;\npub fn next(n: i32) -> i32 { n + 1 }\n";
+const MEMBER: &str = "[package]\nname = 'steps'\nedition.workspace = true\n[lints]\nworkspace = true\n";
 const SIGN: &str = "pub fn is_debt(n: i32) -> bool {\n    n < 0\n}\npub fn name() -> String { \"debt\".into() }\n";
 
 /// A crate to hand out, and a solved copy with one more test.
 fn course() -> Workspace {
     let workspace = Workspace::new();
     for (folder, library) in [("handout", STARTER), ("solved", SOLVED)] {
-        workspace.write(&format!("{folder}/Cargo.toml"), "[package]\nname = 'steps'\nedition = '2021'\n");
+        workspace.write(&format!("{folder}/Cargo.toml"), MEMBER);
         workspace.write(&format!("{folder}/src/lib.rs"), library);
         workspace.write(&format!("{folder}/tests/open.rs"), "#[test] fn steps_up() { assert_eq!(steps::next(1), 2); }");
         workspace.write(&format!("{folder}/target/debug/junk"), "built");
     }
+    workspace.write("Cargo.toml", "[workspace]\npackage.edition = '2021'\nlints.rust.unused = 'allow'\n");
     workspace.write("handout/README.md", "\u{feff}Count \"up\".\r\n");
     workspace.write("handout/src/sign.rs", "");
-    workspace.write("solved/src/sign.rs", SIGN);
+    workspace.write(
+        "solved/src/sign.rs",
+        format!("{SIGN}#[cfg(test)] mod tests {{ #[test] fn inner() {{ assert!(!super::is_debt(777)); }} }}"),
+    );
     workspace.write("solved/tests/secret.rs", "#[test] fn owes() { assert!(steps::sign::is_debt(-777)); }");
     workspace
 }
@@ -52,6 +57,8 @@ fn a_crate_becomes_a_problem_that_is_hardened_and_published() {
     assert_eq!(warnings_of(&workspace), "");
     assert_has(&workspace.run(&["show", "steps"]).exits(0).stdout, &["Count \"up\"."]);
 
+    assert_has(&workspace.run(&["tests", "steps"]).exits(0).stdout, &["2 hidden tests", "sign::tests::inner"]);
+
     let hardened = workspace.run(&["harden", "steps"]).exits(0).stdout;
     assert_has(
         &hardened,
@@ -80,9 +87,11 @@ fn a_crate_becomes_a_problem_that_is_hardened_and_published() {
 fn what_is_no_crate_makes_no_problem() {
     let workspace = course();
     workspace.write("term/Cargo.toml", "[workspace]\nmembers = ['week1']\n");
+    workspace.write("week2/Cargo.toml", "[package]\nname = 'week2'\n[dependencies]\nsteps.path = '../handout'\n");
     for (arguments, cause) in [
         (&["nowhere"][..], "cannot read nowhere"),
         (&["handout/src"], "Cargo.toml is missing"),
+        (&["week2"], "`steps`, which lies outside"),
         (&["term"], "one of its crates"),
         (&["handout", "--solution", "term"], "none of the crate's files"),
         (&["--solution", "solved"], "after --cargo"),

@@ -1,5 +1,7 @@
 //! A new Cargo problem: a sample that works, or a copy of an instructor's crate.
 
+mod standalone;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -12,6 +14,7 @@ use crate::disk::{is_litter, shown};
 use crate::model::limits::MIB;
 use crate::model::project::CARGO_MANIFEST;
 use crate::problem::MANIFEST;
+use crate::render::markdown;
 
 pub const REFERENCE: &str = include_str!("reference.rs");
 const MAX_FILES: usize = 1000;
@@ -48,52 +51,66 @@ fn manifest(slug: &str, statement: &str) -> String {
     format!("{}{keys}\nstatement = {statement}\nhints = []\n{}", head(slug), include_str!("manifest.toml"))
 }
 
-/// The crate becomes `project/`. The solution's `src/` becomes the reference, and the files that only it has under
-/// `tests/`, or has otherwise, are hidden. Gives notes too.
+/// The crate becomes `project/`. The solution's `src/` becomes the reference, and the tests that only it has are
+/// hidden. Gives notes too.
 pub fn from_crate(slug: &str, folder: &Path, solution: Option<&Path>) -> Result<(NewFiles, Vec<String>), Error> {
     let mut notes = Vec::new();
-    let project = read_crate(folder, &mut notes)?;
-    check_manifest(folder, &project)?;
+    let mut project = read_crate(folder, &mut notes)?;
+    project.insert(CARGO_MANIFEST.into(), cargo_manifest(folder, &project)?.into());
     let solved = match solution {
-        Some(path) => read_solution(path, &project, &mut notes)?,
+        Some(path) => read_solution(path, &project)?,
         None => project.clone(),
     };
     let readme = project.get("README.md").and_then(|bytes| text::decode(bytes, Legacy::Windows1252).ok());
     let statement = readme.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or(USUAL_STATEMENT);
     let mut files = vec![file(MANIFEST, manifest(slug, statement))];
+    for image in markdown::local_images(statement) {
+        files.extend(project.get(image.trim_start_matches("./")).map(|bytes| file(&image, bytes.clone())));
+    }
     for (name, bytes) in solved {
+        if has_further_tests(&name, &bytes, project.get(&name)) {
+            notes.push(format!("The solution's {name} has tests that the students' lacks, so it went to hidden/."));
+            files.push(file(&format!("hidden/{name}"), bytes.clone()));
+        }
         if name.starts_with("src/") {
             files.push(file(&format!("reference/{name}"), bytes));
-        } else if name.starts_with("tests/") && project.get(&name) != Some(&bytes) {
-            notes.push(format!("The solution's {name} is not the students', so it went to hidden/."));
-            files.push(file(&format!("hidden/{name}"), bytes));
         }
     }
     files.extend(project.into_iter().map(|(name, bytes)| file(&format!("project/{name}"), bytes)));
     Ok((files, notes))
 }
 
-fn check_manifest(folder: &Path, project: &Crate) -> Result<(), Error> {
+/// Of a hidden file that students edit, only the tests are used.
+fn has_further_tests(name: &str, solved: &[u8], given: Option<&Vec<u8>>) -> bool {
+    let tests = |bytes: &[u8]| String::from_utf8_lossy(bytes).matches("#[test]").count();
+    match given {
+        Some(given) if name.starts_with("src/") => tests(solved) > tests(given),
+        _ => name.starts_with("tests/") && given.is_none_or(|given| given != solved),
+    }
+}
+
+fn cargo_manifest(folder: &Path, project: &Crate) -> Result<String, Error> {
     let path = folder.join(CARGO_MANIFEST);
     let refusal = |cause: &str| Error::Usage(format!("{} {cause}", path.display()));
     let bytes = project.get(CARGO_MANIFEST).ok_or_else(|| refusal("is missing. Name the folder of a crate"))?;
     let text = text::decode(bytes, Legacy::Refuse).map_err(|cause| refusal(&format!("cannot be read: {cause}")))?;
-    let manifest: toml::Table =
-        text.parse().map_err(|error: toml::de::Error| refusal(&format!("is not valid: {}", error.message())))?;
+    let mut manifest: toml_edit::DocumentMut =
+        text.parse().map_err(|error: toml_edit::TomlError| refusal(&format!("is not valid: {}", error.message())))?;
     if !manifest.contains_key("package") {
         return Err(refusal("is a workspace's. Name the folder of one of its crates"));
     }
-    Ok(())
+    standalone::make(&mut manifest, folder).map_err(|cause| refusal(&cause))?;
+    Ok(manifest.to_string())
 }
 
 /// A crate, only its `src/`, or one file that stands for the main one.
-fn read_solution(path: &Path, project: &Crate, notes: &mut Vec<String>) -> Result<Crate, Error> {
+fn read_solution(path: &Path, project: &Crate) -> Result<Crate, Error> {
     if path.is_file() {
         let main = if project.contains_key("src/lib.rs") { "src/lib.rs" } else { "src/main.rs" };
         let text = text::read(path, MIB, Legacy::Windows1252).map_err(|cause| unreadable(path, cause))?;
         return Ok(Crate::from([(main.into(), text.into())]));
     }
-    let mut files = read_crate(path, notes)?;
+    let mut files = read_crate(path, &mut Vec::new())?;
     if !path.join("src").is_dir() {
         files = files.into_iter().map(|(name, bytes)| (format!("src/{name}"), bytes)).collect();
     }
