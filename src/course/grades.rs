@@ -100,6 +100,7 @@ fn move_into(folder: &str, files: &mut Sources, judgement: &mut Judgement) {
     if let Some(Obstacle::Build(error)) = &mut judgement.obstacle {
         paths.extend(error.marks.iter_mut().map(|mark| &mut mark.path));
     }
+    paths.extend(judgement.tests.iter_mut().filter_map(|test| test.cause.as_mut()?.file.as_mut()));
     paths.into_iter().for_each(|path| path.insert_str(0, folder));
 }
 

@@ -5,10 +5,6 @@ use crate::model::interface::Source;
 use crate::model::project::{Layer, Project, folder_of};
 
 impl Sources {
-    pub fn all(&self) -> impl Iterator<Item = &Source> {
-        [&self.main].into_iter().chain(&self.others)
-    }
-
     /// The editable files that it has itself.
     pub fn layer(&self, project: &Project) -> Layer {
         let named = |file: &Source| Some((project.name_of(&file.path, &self.main.path)?, file.clone()));

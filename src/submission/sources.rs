@@ -8,6 +8,7 @@ use super::read::read_source;
 use crate::model::interface::Source;
 use crate::model::judgement::Judgement;
 use crate::model::project::{MAX_FILES, MAX_MIB, Project, folder_of};
+use crate::model::report::SubmissionResult;
 
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Submission {
@@ -63,6 +64,21 @@ impl Sources {
         Ok(Self { main, others })
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Source> {
+        [&self.main].into_iter().chain(&self.others)
+    }
+
+    /// The file that a result quotes a line of.
+    pub fn marked_in(&self, result: &SubmissionResult) -> &Source {
+        let is_marked = |file: &&Source| result.marks.first().is_some_and(|mark| mark.path == file.path);
+        self.others.iter().find(is_marked).unwrap_or(&self.main)
+    }
+
+    /// Of the main file's text, followed by the others'.
+    pub fn digest(&self) -> String {
+        blake3::hash(String::from_iter(self.all().map(|file| file.text.as_str())).as_bytes()).to_string()
+    }
+
     /// The helpers' paths start at the folder of `main`.
     pub fn with_helpers(main: Source, helpers: Vec<Source>) -> Self {
         let placed = |helper: Source| Source { path: format!("{}{}", folder_of(&main.path), helper.path), ..helper };
@@ -90,7 +106,7 @@ impl Submission {
             author: self.author.clone(),
             problem: slug.into(),
             path: self.files.main.path.clone(),
-            source_digest: blake3::hash(self.files.main.text.as_bytes()).to_string(),
+            source_digest: self.files.digest(),
             max_score: points,
             ..Judgement::default()
         }

@@ -153,6 +153,7 @@ impl<'a> Scope<'a> {
             Some(entry) => (Ok(entry), Vec::new()),
             None => self.workspace.problems_of(&file.source.text, name),
         };
+        let own = own.or_else(|reason| self.broken_project_around(name).ok_or(reason));
         // A whole program's functions are its own business, whatever they are called.
         if own.as_ref().is_ok_and(|own| is_program(own)) {
             answered.clear();
@@ -172,6 +173,13 @@ impl<'a> Scope<'a> {
             Err(_) => graded(others),
         };
         Placing { fate, answered }
+    }
+
+    /// Such a problem's projects cannot be found, but they must not pass for work that was never handed in.
+    fn broken_project_around(&self, path: &str) -> Option<&'a Entry> {
+        let folders = path.split('/').rev().skip(1);
+        let mut named = folders.filter_map(|folder| self.workspace.problem_of("", &format!("{folder}.rs")).ok());
+        named.find(|entry| entry.is_cargo && entry.project().is_none())
     }
 
     /// The assignment's one problem, for a file that nothing else places.

@@ -49,7 +49,7 @@ pub fn text(style: Style, audience: Audience, judgement: &Judgement, file: &Sent
         }
         (_, Ok(problem)) => problem,
     };
-    let (source, verbose) = (&file.pairing.submission.files.main, audience.needs() == Keep::Everything);
+    let (source, verbose) = (file.pairing.submission.files.marked_in(result), audience.needs() == Keep::Everything);
     let view = View { style, result, problem: Some(&problem), source, audience, verbose };
     view.render() + &advice::render(style, result, &problem, &format!("gauntlet test {}", result.problem), verbose)
 }

@@ -16,31 +16,38 @@ pub struct Place<'a> {
     pub login: &'a str,
     pub problem: &'a str,
     pub language: &'a str,
+    /// Its path in a Cargo project. For any other problem it is empty.
+    pub file: &'a str,
 }
 
 pub struct SetAside {
     pub name: String,
     pub language: String,
+    pub file: String,
     pub occasion: Occasion,
     pub at: i64,
 }
 
-const DRAFT: &str = "SELECT text FROM drafts WHERE login = ? AND problem = ? AND language = ?";
+const DRAFT: &str = "SELECT text FROM drafts WHERE login = ? AND problem = ? AND language = ? AND file = ?";
 
 impl Database {
-    pub fn draft(&self, Place { login, problem, language }: Place) -> Result<Draft> {
-        self.value(DRAFT, [login, problem, language]).map(Draft::of_text)
+    pub fn draft(&self, Place { login, problem, language, file }: Place) -> Result<Draft> {
+        self.value(DRAFT, [login, problem, language, file]).map(Draft::of_text)
     }
 
     /// Saves only over the version that was `seen`. The inner error is the draft that stands in the way.
     pub fn save_draft(&self, place: Place, text: &str, seen: Option<&str>) -> Result<Result<Draft, Draft>> {
-        let Place { login, problem, language } = place;
+        let Place { login, problem, language, file } = place;
         self.jot(|db| {
-            let current = Draft::of_text(db.query_row(DRAFT, [login, problem, language], |row| row.get(0)).optional()?);
+            let current =
+                Draft::of_text(db.query_row(DRAFT, [login, problem, language, file], |row| row.get(0)).optional()?);
             if current.text.as_deref().is_some_and(|own| own != text) && current.version.as_deref() != seen {
                 return Ok(Err(current));
             }
-            db.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)", params![login, problem, language, now(), text])?;
+            db.execute(
+                "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?)",
+                params![login, problem, language, file, now(), text],
+            )?;
             Ok(Ok(Draft::of_text(Some(text.into()))))
         })
     }
@@ -56,13 +63,13 @@ impl Database {
 
     /// Replaces what `slot` held, so that text which is still being typed takes one row.
     pub fn set_aside(&self, place: Place, slot: &str, occasion: Occasion, text: &str) -> Result<()> {
-        let Place { login, problem, language } = place;
-        let name = format!("{:.12}", blake3::hash(slot.as_bytes()).to_hex());
+        let Place { login, problem, language, file } = place;
+        let name = format!("{:.12}", blake3::hash([file, slot].concat().as_bytes()).to_hex());
         let prune = "DELETE FROM set_aside WHERE rowid IN
             (SELECT rowid FROM set_aside WHERE login = ? AND problem = ? ORDER BY at DESC LIMIT -1 OFFSET ?)";
         self.jot(|db| {
-            let row = params![login, problem, name, language, Json(occasion), now(), text];
-            db.execute("REPLACE INTO set_aside VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+            let row = params![login, problem, name, language, Json(occasion), now(), text, file];
+            db.execute("REPLACE INTO set_aside VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
             db.execute(prune, params![login, problem, MAX_SET_ASIDE]).map(drop)
         })
     }
@@ -70,16 +77,16 @@ impl Database {
     /// The newest first.
     pub fn shelf(&self, login: &str, problem: &str) -> Result<Vec<SetAside>> {
         let query =
-            "SELECT name, language, occasion, at FROM set_aside WHERE login = ? AND problem = ? ORDER BY at DESC";
+            "SELECT name, language, file, occasion, at FROM set_aside WHERE login = ? AND problem = ? ORDER BY at DESC";
         self.all(query, [login, problem], |row| {
-            let (name, language, Json(occasion), at) = row.try_into()?;
-            Ok(SetAside { name, language, occasion, at })
+            let (name, language, file, Json(occasion), at) = row.try_into()?;
+            Ok(SetAside { name, language, file, occasion, at })
         })
     }
 
-    /// The text and its language.
-    pub fn shelved(&self, login: &str, problem: &str, name: &str) -> Result<Option<(String, String)>> {
-        let query = "SELECT text, language FROM set_aside WHERE login = ? AND problem = ? AND name = ?";
+    /// The text, its language and its file.
+    pub fn shelved(&self, login: &str, problem: &str, name: &str) -> Result<Option<(String, String, String)>> {
+        let query = "SELECT text, language, file FROM set_aside WHERE login = ? AND problem = ? AND name = ?";
         self.one(query, [login, problem, name], |row| row.try_into())
     }
 

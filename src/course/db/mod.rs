@@ -18,7 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// Released migrations never change; a new version appends one.
-const MIGRATIONS: [&str; 1] = [include_str!("1-initial.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("1-initial.sql"), include_str!("2-files.sql")];
 const APPLICATION_ID: i32 = 0x476e_7463;
 /// How long to wait for another program's write.
 const PATIENCE: Duration = Duration::from_secs(20);

@@ -16,7 +16,9 @@ use crate::course::db::drafts::{Place, SetAside};
 use crate::course::db::submissions::Received;
 use crate::course::site::{broken, not_found, unusable};
 use crate::language::Language;
+use crate::model::interface::Source;
 use crate::model::limits::MAX_SOURCE_BYTES;
+use crate::model::project::Layer;
 use crate::model::score;
 use crate::model::verdict::Verdict;
 use crate::practice::draft::{Draft, SaveError};
@@ -25,6 +27,7 @@ use crate::practice::shelf::Occasion;
 use crate::render::audience::Feedback;
 use crate::render::problem_page::Card;
 use crate::store::{Attempt, Opened};
+use crate::submission::Sources;
 use crate::web::api::{self, Listed, Listing, ProblemView};
 use crate::web::files::{Choice, EarlierText, Edit, FileReply, Replaced, Saved, ShelvedView, language_of};
 use crate::web::history::{HelpView, ProgressView, Terms, WhichHint};
@@ -66,7 +69,36 @@ impl Visit {
     }
 
     fn place<'a>(&'a self, shown: &'a Shown, choice: &Choice) -> Result<Place<'a>, Failure> {
-        Ok(Place { login: self.login(), problem: &shown.problem.slug, language: &self.language(shown, choice)?.name })
+        let file = match (shown.problem.project(), &choice.file) {
+            (None, _) => "",
+            (Some(project), None) => project.main_file(),
+            (Some(project), Some(asked)) => {
+                let tab = project.expected_files.iter().find(|name| *name == asked);
+                tab.ok_or_else(|| unusable(format!("{asked} is not an editable file of this problem")))?
+            }
+        };
+        Ok(Place {
+            login: self.login(),
+            problem: &shown.problem.slug,
+            language: &self.language(shown, choice)?.name,
+            file,
+        })
+    }
+
+    /// What a run judges: the open tab's text and, in a Cargo project, the drafts or starters of the others.
+    pub(super) fn in_editor(&self, shown: &Shown, choice: &Choice, text: String) -> Result<Sources, Failure> {
+        let open = self.place(shown, choice)?;
+        let Some(project) = shown.problem.project() else {
+            let main = Source::new(file_name(open.problem, self.language(shown, choice)?), text);
+            return Ok(Sources { main, others: Vec::new() });
+        };
+        let mut files: Layer = project.starters().map(|(name, starter)| (name.into(), starter.clone())).collect();
+        for file in &project.expected_files {
+            let draft = self.db().draft(Place { file, ..open })?.text;
+            files.extend(draft.map(|draft| (file.clone(), Source::new(file, draft))));
+        }
+        files.insert(open.file.into(), Source::new(open.file, text));
+        Sources::under("", files, project).ok_or_else(not_found)
     }
 
     /// Text that meets a conflict is set aside.
@@ -100,9 +132,9 @@ impl Visit {
         let sent = self.sent(work)?;
         let attempts = told(shown, &sent);
         let standing = Standing::of(attempts.iter(), problem.points);
-        let shelved = |SetAside { name, language, occasion, at }| ShelvedView {
+        let shelved = |SetAside { name, language, file, occasion, at }| ShelvedView {
             name,
-            path: problem.slug.clone(),
+            path: if file.is_empty() { problem.slug.clone() } else { file },
             language,
             occasion,
             at,
@@ -163,7 +195,7 @@ fn check_size(text: &str) -> Result<(), Failure> {
     if text.len() as u64 > MAX_SOURCE_BYTES { Err(limit()) } else { Ok(()) }
 }
 
-pub fn file_name(slug: &str, language: &Language) -> String {
+fn file_name(slug: &str, language: &Language) -> String {
     format!("{slug}.{}", language.extensions[0])
 }
 
@@ -223,8 +255,12 @@ pub async fn file(visit: Visit, Path(slug): Path<String>, Query(choice): Query<C
     visit
         .work(move |visit| {
             let shown = visit.problem(&slug)?;
-            let (path, file) =
-                (file_name(&slug, visit.language(&shown, &choice)?), visit.db().draft(visit.place(&shown, &choice)?)?);
+            let place = visit.place(&shown, &choice)?;
+            let path = match place.file {
+                "" => file_name(&slug, visit.language(&shown, &choice)?),
+                name => format!("{slug}/{name}"),
+            };
+            let file = visit.db().draft(place)?;
             // `home` keeps apart the unsaved text of students who share a browser.
             Ok(Json(FileReply { path, home: visit.login().into(), file }))
         })
@@ -261,8 +297,12 @@ pub async fn shelved(visit: Visit, Path((slug, name)): Path<(String, String)>) -
     visit
         .work(move |visit| {
             visit.problem(&slug)?;
-            let (source, language) = visit.db().shelved(visit.login(), &slug, &name)?.ok_or_else(not_found)?;
-            Ok(Json(EarlierText::of_file(source, language)))
+            let (source, language, file) = visit.db().shelved(visit.login(), &slug, &name)?.ok_or_else(not_found)?;
+            Ok(Json(if file.is_empty() {
+                EarlierText::of_file(source, language)
+            } else {
+                EarlierText::of_project([(file, source)])
+            }))
         })
         .await
 }
@@ -283,9 +323,12 @@ pub async fn attempts(visit: Visit, Path(slug): Path<String>) -> Reply<Vec<Attem
 pub async fn attempt(visit: Visit, Path(id): Path<i64>) -> Reply<EarlierText> {
     visit
         .work(move |visit| {
-            let (received, _) = visit.own_submission(id)?;
-            let language = language_of(&visit.course.workspace, &received.path);
-            Ok(Json(EarlierText::of_file(visit.db().submission(id)?.files.main.text, language)))
+            let ((received, shown), files) = (visit.own_submission(id)?, visit.db().submission(id)?.files);
+            Ok(Json(if shown.entry.is_cargo {
+                EarlierText::of_project(files.all().map(|file| (file.path.clone(), file.text.clone())))
+            } else {
+                EarlierText::of_file(files.main.text, language_of(&visit.course.workspace, &received.path))
+            }))
         })
         .await
 }

@@ -10,12 +10,10 @@ use axum::http::header::{CONTENT_TYPE, HeaderName};
 use axum::response::IntoResponse;
 use tokio::sync::mpsc;
 
-use super::editor::file_name;
 use super::visit::Visit;
 use crate::course::db::submissions::{Received, Version};
 use crate::course::site::{Task, broken, not_found, unusable};
 use crate::grading::{self, Event, Fault, Job, Options, Pairing, Search};
-use crate::model::interface::Source;
 use crate::model::judgement::Obstacle;
 use crate::model::report::SubmissionResult;
 use crate::practice::cases::OwnCase;
@@ -44,8 +42,8 @@ pub async fn start(
         let visit = Arc::new(visit);
         let shown = visit.problem(&slug)?;
         let version = visit.save(&shown, &choice, &request.edit)?.version;
-        let source = Source::new(file_name(&slug, visit.language(&shown, &choice)?), request.edit.text);
-        let submission = Submission::new(visit.login(), source);
+        let files = visit.in_editor(&shown, &choice, request.edit.text)?;
+        let submission = Submission { author: visit.login().into(), files, answers_several: false };
         let (problem, audience) = (shown.problem.clone(), shown.access.audience());
         let run = Run { visit: visit.clone(), sender: sender.clone(), cancel, problem, audience, submission };
         // The editor must learn of the save, even if the run is refused.

@@ -28,11 +28,12 @@ use crate::web::reply::Failure;
 pub const MAX_COMMENT_CHARS: usize = 4000;
 
 /// Test Results as the terminal gives them.
-pub fn results(style: Style, audience: Audience, judgement: &Judgement, problem: &Problem, source: &Source) -> String {
+pub fn results(style: Style, audience: Audience, judgement: &Judgement, problem: &Problem, files: &Sources) -> String {
     if matches!(judgement.obstacle, Some(Obstacle::Fault(_))) && audience != Audience::Staff {
         return format!("{JUDGE_ERROR}\n");
     }
     let result = &audience.view(judgement);
+    let source = files.marked_in(result);
     let view = View { style, result, problem: Some(problem), source, audience, verbose: audience == Audience::Staff };
     let mut text =
         view.render() + &advice::render(style, result, problem, &format!("gauntlet test {}", result.path), false);
@@ -125,10 +126,10 @@ pub async fn page(visit: Visit, Path(id): Path<i64>) -> Page {
                 "Received " (layout::time(received.at)) " from " (visit.course.name_of(&received.login)) ". "
                 a href=(back) { "All submissions" }
             }
-            p.quiet { "Digest of " (files.main.path) ": " (blake3::hash(files.main.text.as_bytes()).to_hex().as_str()) }
+            p.quiet { "Digest of " (Vec::from_iter(files.all().map(|file| file.path.as_str())).join(" + ")) ": " (files.digest()) }
             section #results data-live[judgement.is_none()] {
                 @match &judgement {
-                    Some(judgement) => pre tabindex="0" { (results(feedback::plain(), audience, judgement, &problem, &files.main)) },
+                    Some(judgement) => pre tabindex="0" { (results(feedback::plain(), audience, judgement, &problem, &files)) },
                     None => p { "It is stored, and waiting for the judge. You can close this page." },
                 }
             }

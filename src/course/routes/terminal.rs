@@ -61,10 +61,10 @@ pub async fn verdict(visit: Visit, Path(id): Path<i64>, Query(look): Query<Look>
         let visit = visit.clone();
         blocking(move || {
             let (_, shown) = visit.own_submission(id)?;
-            let (audience, source) = (shown.access.audience(), visit.db().submission(id)?.files.main);
+            let (audience, files) = (shown.access.audience(), visit.db().submission(id)?.files);
             Ok(visit.db().judgement(id)?.map(|judgement| Judged {
                 result: audience.view(&judgement),
-                text: results(style, audience, &judgement, &shown.problem, &source),
+                text: results(style, audience, &judgement, &shown.problem, &files),
             }))
         })
     };

@@ -1,6 +1,8 @@
 //! Cargo problems in a class's grading. The course site and the workers borrow the problem.
 
-use super::download::{Files, RIGHT as DOUBLED, course, grade, grade_zip, read, unpack, zip};
+use std::collections::BTreeSet;
+
+use super::download::{Files, Graded, RIGHT as DOUBLED, course, grade, grade_zip, read, unpack, zip};
 use crate::support::{Workspace, assert_has, assert_lacks};
 
 pub const LIB: &str = "mod sum;\npub use sum::sum;\npub fn twice(n: i32) -> i32 {\n    n * 2\n}\n";
@@ -81,6 +83,12 @@ fn a_project_is_found_however_it_is_handed_in() {
     assert_eq!((graded.list("results").len(), graded.list("unmatched").len()), (9, 0));
     assert_has(graded.reason("ignored", "clone/tests/open.rs"), &["the instructor's is used"]);
     assert_has(&read(&workspace, "out/feedback/unchanged.html"), &["The starter, unchanged"]);
+    let digests: BTreeSet<_> = graded.list("results").iter().map(|result| result["source_digest"].as_str()).collect();
+    assert_eq!(
+        digests.len(),
+        5,
+        "the five whole solutions are one, and `module` differs from them only in its other files"
+    );
     assert_has(&read(&workspace, "out/feedback/clone.html"), &["src/sum.rs", "all.iter().sum()"]);
     for page in ["feedback/half.html", "results.json", "junit.xml", "report.html"] {
         assert_lacks(&read(&workspace, &format!("out/{page}")), &[SECRET]);
@@ -127,6 +135,16 @@ fn what_cannot_be_graded_is_named_and_costs_nobody_else() {
     ] {
         assert_has(graded.reason("unmatched", ending), &[phrase]);
     }
+}
+
+#[test]
+fn a_broken_problem_gives_no_total() {
+    let workspace = mixed_course();
+    unpack(&workspace, "submissions/ada/hw3-tally", WHOLE);
+    workspace.write("submissions/ada/double.rs", DOUBLED);
+    std::fs::remove_dir_all(workspace.root.join("problems/tally/reference")).unwrap();
+    let outcome = workspace.run(&["grade", "--format=json"]).exits(3);
+    assert_eq!(Graded(outcome.json()).scores(), ["ada judge_error"]);
 }
 
 #[test]

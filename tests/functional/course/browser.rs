@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
+use super::crates::cargo_course;
 use super::site::{PARTLY, RIGHT, Site, course};
+use crate::class::crates::{LIB, SUM};
 use crate::page::browser::{Browser, EDITOR, TAB};
 use crate::page::chromium::ENTER;
 use crate::support::double;
@@ -64,6 +66,28 @@ fn a_student_sits_an_exam() {
     browser.post(&format!("/element/{input}/value"), json!({ "text": workspace.write("mine.rs", double("n")) }));
     go(&browser, "Submit files", "Submission 2");
     browser.sees("#results", "Wrong answer");
+    assert_eq!(browser.complaints(), Vec::<serde_json::Value>::new());
+}
+
+#[test]
+fn a_student_works_on_a_project_in_tabs() {
+    const OPEN_EDITOR: &str = ".editor:not([hidden])";
+    let Some(browser) = Browser::start() else { return };
+    let workspace = cargo_course();
+    let site = Site::start(&workspace);
+    browser.open(&site.link("ada"));
+    go(&browser, "Sign in", "Assignments");
+    go(&browser, "hw1", "zip of the project");
+    go(&browser, "Tally", "src/sum.rs");
+    browser.paste(LIB);
+    browser.click("src/sum.rs");
+    browser.evaluate(&format!("document.querySelector('{OPEN_EDITOR} .cm-content').focus()"));
+    browser.run(SUM);
+    browser.sees_result("100 / 100 points");
+    browser.reload();
+    browser.sees(OPEN_EDITOR, "pub fn");
+    browser.click("src/lib.rs");
+    browser.sees(OPEN_EDITOR, "n * 2");
     assert_eq!(browser.complaints(), Vec::<serde_json::Value>::new());
 }
 

@@ -7,7 +7,7 @@ use crate::class::crates::{LIB, MANIFEST, SECRET, SUM, add_problem};
 use crate::class::download::{read, tar};
 use crate::support::{Outcome, Workspace, assert_has, assert_lacks, double};
 
-fn cargo_course() -> Workspace {
+pub fn cargo_course() -> Workspace {
     let workspace = course("");
     add_problem(&workspace);
     workspace.write("hw1.toml", "problems = ['double', 'tally']");
@@ -33,6 +33,9 @@ fn an_upload_is_an_archive_of_the_project_or_its_editable_files() {
         upload(files).expect(303);
         assert_eq!(ada.result(&json!(id))["score"], score, "{files:?}");
     }
+    upload(&[("lib.rs", LIB), ("sum.rs", &SUM.replace("all.iter().sum()", "all[7]"))]).expect(303);
+    assert_has(ada.result(&json!(4))["message"].as_str().unwrap(), &["src/sum.rs"]);
+    assert_has(ada.reads("/submissions/4").split("<h2>").next().unwrap(), &["all[7]"]);
     assert_has(&ada.reads("/submissions/3"), &["<h2>src/lib.rs", "<h2>src/sum.rs"]);
     assert_lacks(&(ada.reads("/submissions/1") + &ada.reads("/submissions/3")), &[SECRET, "my test"]);
     ira.does("/submissions/3/comments", "path=src/sum.rs&line=2&text=Neat");
@@ -81,4 +84,47 @@ fn a_terminal_submits_a_project_by_its_folder_or_by_any_of_its_files() {
     assert_eq!(run(&["submit", "tally.rs", "--format=json"]).exits(1).only_result().score, Some(50.0));
     std::fs::remove_dir_all(laptop.root.join("work/hw/src")).unwrap();
     assert_has(&run(&["submit", "work/hw"]).exits(2).stderr, &["Cargo.toml", "only its editable files"]);
+}
+
+#[test]
+fn each_tab_has_a_draft_and_a_run_takes_them_all() {
+    let workspace = cargo_course();
+    let site = Site::start(&workspace);
+    let ada = site.person("ada");
+    let send = |method: &str, route: &str, file: &str, text: &str| {
+        let request = json!({ "text": text, "mode": "tests" }).to_string();
+        ada.send(method, &format!("/api/problems/tally/{route}?file={file}"), &[JSON], &request)
+    };
+    assert_has(&send("POST", "run", "src/lib.rs", LIB).expect(200), &["50 / 100"]);
+    send("PUT", "file", "src/sum.rs", SUM).expect(200);
+    let run = send("POST", "run", "src/lib.rs", LIB).expect(200);
+    assert_has(&run, &["100 / 100"]);
+    assert_lacks(&run, &[SECRET]);
+    assert_eq!(ada.get("/api/problems/tally/file?file=src/sum.rs").json()["file"]["text"], SUM);
+    assert_eq!(ada.get("/api/attempts/2").json()["files"][1], json!({ "name": "src/sum.rs", "text": SUM }));
+
+    send("PUT", "file", "src/sum.rs", "from another window").expect(409);
+    let aside = &ada.get("/api/problems/tally/progress").json()["set_aside"][0]["name"];
+    let aside = ada.get(&format!("/api/problems/tally/set-aside/{}", aside.as_str().unwrap())).json();
+    assert_eq!(aside["files"], json!([{ "name": "src/sum.rs", "text": "from another window" }]));
+    for fixed in ["tests/open.rs", "tests/hidden.rs", "Cargo.toml"] {
+        assert_has(&send("PUT", "file", fixed, "").expect(422), &["not an editable file"]);
+    }
+}
+
+#[test]
+fn drafts_from_before_there_were_tabs_are_kept() {
+    let workspace = course("");
+    let database = rusqlite::Connection::open(workspace.write(".gauntlet/course.db", "")).unwrap();
+    database.execute_batch(include_str!("../../../src/course/db/1-initial.sql")).unwrap();
+    let rows = "PRAGMA user_version = 1;
+        INSERT INTO drafts VALUES ('ada', 'double', 'rust', 1, 'my draft');
+        INSERT INTO set_aside VALUES ('ada', 'double', 'abc', 'rust', '\"conflict\"', 1, 'my other text');";
+    database.execute_batch(rows).unwrap();
+    drop(database);
+    let site = Site::start(&workspace);
+    let ada = site.person("ada");
+    assert_eq!(ada.get("/api/problems/double/file").json()["file"]["text"], "my draft");
+    assert_eq!(ada.get("/api/problems/double/progress").json()["set_aside"][0]["name"], "abc");
+    assert_eq!(ada.get("/api/problems/double/set-aside/abc").json()["source"], "my other text");
 }
