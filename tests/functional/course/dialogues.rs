@@ -21,8 +21,8 @@ fn students_converse_from_the_editor_an_upload_and_a_terminal() {
         let request = json!({ "text": GUESSES_75, "mode": mode, "input": input });
         ben.send("POST", "/api/problems/guess/run", &[JSON], &request.to_string()).expect(200)
     };
-    assert_has(&run("examples", ""), &["accepted", "> 75", "< right"]);
-    assert_has(&run("input", "42"), &["wrong_answer", "< lower", "it was 42"]);
+    assert_has(&run("examples", ""), &["accepted", r#""you","text":"75""#, r#""judge","text":"right""#]);
+    assert_has(&run("input", "42"), &["wrong_answer", r#""judge","text":"lower""#, "it was 42"]);
     assert_has(&run("input", "no number"), &["the checker cannot use this input"]);
     let scored = run("tests", "");
     assert_has(&scored, &["wrong_answer", "5 / 10"]);
