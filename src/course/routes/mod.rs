@@ -3,6 +3,7 @@
 
 mod account;
 mod assignment;
+mod drafts;
 mod editor;
 mod grid;
 mod guard;
@@ -55,9 +56,9 @@ pub fn all(site: Arc<Site>) -> Router {
         .route("/api/problems", get(editor::list))
         .route("/api/problems/{slug}", get(editor::problem))
         .route("/api/problems/{slug}/images/{*name}", get(editor::image))
-        .route("/api/problems/{slug}/file", get(editor::file).put(editor::save))
-        .route("/api/problems/{slug}/set-aside", post(editor::set_aside))
-        .route("/api/problems/{slug}/set-aside/{name}", get(editor::shelved))
+        .route("/api/problems/{slug}/file", get(drafts::file).put(drafts::save))
+        .route("/api/problems/{slug}/set-aside", post(drafts::set_aside))
+        .route("/api/problems/{slug}/set-aside/{name}", get(drafts::shelved))
         .route("/api/problems/{slug}/progress", get(editor::progress))
         .route("/api/problems/{slug}/attempts", get(editor::attempts))
         .route("/api/problems/{slug}/hint", post(editor::hint))
