@@ -18,6 +18,10 @@ pub struct Allowance {
 impl Allowance {
     pub fn count(&mut self, path: &str, bytes: u64) -> Result<(), Error> {
         self.entries += 1;
+        self.add_bytes(path, bytes)
+    }
+
+    pub fn add_bytes(&mut self, path: &str, bytes: u64) -> Result<(), Error> {
         self.bytes = self.bytes.saturating_add(bytes);
         let limit = if self.entries > MAX_ENTRIES {
             format!("{} entries", names::grouped(MAX_ENTRIES.into()))
@@ -39,7 +43,7 @@ pub fn check_depth(path: &str, depth: usize) -> Result<(), Error> {
     Ok(())
 }
 
-/// The format's own rule, and what editors and archivers leave behind.
+/// What editors and archivers leave behind. A few hidden names have a meaning.
 pub fn is_ignored(name: &std::ffi::OsStr) -> bool {
-    crate::disk::is_litter(name) || name.as_encoded_bytes().starts_with(b"-")
+    crate::disk::is_litter(name) && [".timelimit", ".meta", ".docs"].iter().all(|meant| name != *meant)
 }

@@ -27,7 +27,9 @@ pub fn unpack(archive: &Path, folder: &Path) -> Result<(), Error> {
     let (mut allowance, mut links) = (Allowance::default(), Vec::new());
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(|error| unreadable(&error))?;
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        // Some tools on Windows write its own separator.
+        let name = if name.contains('/') { name } else { name.replace('\\', "/") };
         let (size, is_link) = (entry.size(), entry.is_symlink());
         allowance.count(&name, size)?;
         let parts = parts(&name)?;

@@ -18,6 +18,21 @@ pub enum Error {
     Write(#[from] WriteError),
 }
 
+impl Error {
+    /// Says which package was refused.
+    pub(super) fn about(self, package: impl Display) -> Self {
+        match self {
+            Self::Refused(cause) => Self::Refused(format!("cannot import {package}: {cause}")),
+            other => other,
+        }
+    }
+
+    /// Whether the fault is one package's, so that others can still be imported.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Exists(_))
+    }
+}
+
 /// `path` is within the package.
 pub fn refusal(path: impl Display, cause: impl Display, next_step: impl Display) -> Error {
     Error::Refused(format!("{path}: {cause}. {next_step}"))

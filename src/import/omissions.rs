@@ -2,20 +2,7 @@
 
 use std::fmt::Display;
 
-/// Folders that play no part in judging, and what they hold.
-pub const UNUSED_FOLDERS: [(&str, &str); 11] = [
-    ("input_validators", "input validators are not run"),
-    ("input_format_validators", "input validators are not run"),
-    ("attachments", "hand these files to students yourself"),
-    ("solution", "put the explanation in `editorial` if students should see it"),
-    ("generators", "the tests that they made are imported"),
-    ("input_visualizer", "visualizers are not run"),
-    ("output_visualizer", "visualizers are not run"),
-    ("answer_validators", "answer validators are not run"),
-    ("data/invalid_input", "these test the validators"),
-    ("data/invalid_output", "these test the validators"),
-    ("data/valid_output", "these test the validators"),
-];
+use super::package::is_within;
 
 #[derive(serde::Serialize, PartialEq)]
 pub struct Omission {
@@ -32,6 +19,13 @@ impl Omissions {
         let omission = Omission { path: path.to_string(), reason: reason.to_string() };
         if !self.0.contains(&omission) {
             self.0.push(omission);
+        }
+    }
+
+    /// Nothing more need be said of a file whose folder stays behind. `data/` stands only for some of its files.
+    pub fn add_unless_covered(&mut self, path: &str, reason: impl Display) {
+        if !self.0.iter().any(|omission| omission.path != "data/" && is_within(path, &omission.path)) {
+            self.add(path, reason);
         }
     }
 }

@@ -1,25 +1,28 @@
 //! The files of a package, by their path within it.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::allowance::{Allowance, check_depth, is_ignored};
-use super::archive;
 use super::error::{Error, refusal};
+use super::omissions::Omissions;
+use crate::disk::shown;
 use crate::disk::text::{self, Legacy};
 use crate::model::limits::MIB;
 
-pub const PROBLEM_YAML: &str = "problem.yaml";
 /// For settings, statements and programs.
 const MAX_TEXT_BYTES: u64 = 4 * MIB;
+const MISNAMED: &str = "a name with such characters is ignored";
 
+#[derive(Default)]
 pub struct Package {
-    pub name: String,
     files: BTreeMap<String, PathBuf>,
+    /// Such as links that lead outside, each with its cause. One is a fault only where it is needed.
+    unusable: BTreeMap<String, String>,
+    misnamed: Vec<String>,
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -30,25 +33,78 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
+/// Whether `path` is `folder`, or lies below it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    Path::new(path).starts_with(folder)
+}
+
 impl Package {
-    /// An archive is unpacked in `scratch`.
-    pub fn open(path: &Path, scratch: &Path) -> Result<Self, Error> {
-        let unreadable = |error| Error::Refused(format!("{error}. Give a package's folder, or a .zip or .kpp of it"));
-        let given = path.canonicalize().map_err(unreadable)?;
-        let (root, name) = if given.is_dir() {
-            (given.clone(), given.file_name().map(OsStr::to_owned))
-        } else {
-            archive::unpack(&given, scratch)?;
-            match only_folder(scratch) {
-                Some(inner) => (inner.clone(), inner.file_name().map(OsStr::to_owned)),
-                None => (scratch.to_owned(), path.file_stem().map(OsStr::to_owned)),
+    /// `root` has no link in its own path.
+    pub fn read(root: &Path) -> Result<Self, Error> {
+        let (mut package, mut allowance) = (Self::default(), Allowance::default());
+        let walk = WalkDir::new(root).min_depth(1).follow_links(true).sort_by_file_name();
+        let mut entries = walk.into_iter().filter_entry(|entry| !is_ignored(entry.file_name()) && !is_cache(entry));
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) if error.path().and_then(Path::file_name).is_some_and(is_ignored) => continue,
+                Err(error) => {
+                    let cause = error.io_error().map(|cause| format!("it cannot be read ({cause})"));
+                    let path = shown(error.path().unwrap_or(root), root);
+                    allowance.count(&path, 0)?;
+                    package.unusable.insert(path, cause.unwrap_or("it links to a folder that holds it".into()));
+                    continue;
+                }
+            };
+            let (path, kind) = (shown(entry.path(), root), entry.file_type());
+            check_depth(&path, entry.depth())?;
+            allowance.count(&path, 0)?;
+            let name = entry.file_name().to_str();
+            if name.is_none_or(|name| name.contains(|letter: char| letter == '\\' || letter.is_control())) {
+                package.misnamed.push(path);
+            } else if entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|end| end.starts_with(root)) {
+                package.unusable.insert(path, "it links to a place outside the package".into());
+            } else if kind.is_dir() {
+                continue;
+            } else if kind.is_file() {
+                allowance.add_bytes(&path, entry.metadata().map_or(0, |metadata| metadata.len()))?;
+                package.files.insert(path, entry.into_path());
+            } else {
+                package.unusable.insert(path, "it is not a regular file".into());
             }
-        };
-        if root.join(PROBLEM_YAML).symlink_metadata().is_err() {
-            return Err(refusal(PROBLEM_YAML, "there is no such file", "Give one package, with that file at its top"));
+            if kind.is_dir() {
+                entries.skip_current_dir();
+            }
         }
-        let files = list(&root.canonicalize().map_err(unreadable)?)?;
-        Ok(Self { name: name.unwrap_or_default().to_string_lossy().into_owned(), files })
+        Ok(package)
+    }
+
+    /// Goes on as if these files were not there.
+    pub fn ignore_names(&mut self, is_misnamed: impl Fn(&str) -> bool) {
+        self.misnamed.extend(self.files.extract_if(.., |path, _| is_misnamed(path)).map(|(path, _)| path));
+        self.unusable.retain(|path, _| !is_misnamed(path));
+    }
+
+    pub fn misnamed(&self) -> impl Iterator<Item = &str> {
+        self.misnamed.iter().map(String::as_str)
+    }
+
+    /// Refuses the package if a file or folder cannot be read whole.
+    pub fn require(&self, needed: &str) -> Result<(), Error> {
+        self.require_among(needed, |_| true)
+    }
+
+    pub fn require_among(&self, needed: &str, matters: impl Fn(&str) -> bool) -> Result<(), Error> {
+        let is_needed = |path: &str| is_within(needed, path) || is_within(path, needed) && matters(path);
+        match self.unusable.iter().find(|(path, _)| is_needed(path)) {
+            Some((path, cause)) => Err(refusal(path, cause, "Put a copy in its place, or remove it")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn note_unread(&self, left_out: &mut Omissions) {
+        self.misnamed.iter().for_each(|path| left_out.add_unless_covered(path, MISNAMED));
+        self.unusable.iter().for_each(|(path, cause)| left_out.add_unless_covered(path, cause));
     }
 
     pub fn location(&self, path: &str) -> Option<&Path> {
@@ -64,16 +120,16 @@ impl Package {
         self.under(folder).next().is_some()
     }
 
-    /// Every file below a folder, in order.
+    /// Every file below a folder, in order. The package's own folder is `""`.
     pub fn under(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
-        let prefix = format!("{folder}/");
+        let prefix = prefix(folder);
         let onwards = self.files.range((Bound::Included(prefix.clone()), Bound::Unbounded));
         onwards.map(|(path, _)| path.as_str()).take_while(move |path| path.starts_with(&prefix))
     }
 
     /// The paths of the files and folders directly in a folder, in order.
     pub fn children(&self, folder: &str) -> Vec<&str> {
-        let start = folder.len() + 1;
+        let start = prefix(folder).len();
         let mut children: Vec<_> =
             self.under(folder).map(|path| path[start..].find('/').map_or(path, |end| &path[..start + end])).collect();
         children.sort_unstable();
@@ -87,47 +143,26 @@ impl Package {
     }
 
     pub fn text(&self, path: &str) -> Result<String, Error> {
-        let location = self.location(path).ok_or_else(|| refusal(path, "there is no such file", "Add it"))?;
-        text::read(location, MAX_TEXT_BYTES, Legacy::Windows1252)
-            .map_err(|cause| refusal(path, cause, "Correct that file"))
+        self.optional_text(path)?.ok_or_else(|| refusal(path, "there is no such file", "Add it"))
+    }
+
+    pub fn optional_text(&self, path: &str) -> Result<Option<String>, Error> {
+        self.require(path)?;
+        let text = self.location(path).map(|location| text::read(location, MAX_TEXT_BYTES, Legacy::Windows1252));
+        text.transpose().map_err(|cause| refusal(path, cause, "Correct that file"))
+    }
+
+    /// As a list shows it.
+    pub fn shown(&self, path: &str) -> String {
+        if self.has_folder(path) { format!("{path}/") } else { path.into() }
     }
 }
 
-/// The folder that an archive wraps its package in.
-fn only_folder(unpacked: &Path) -> Option<PathBuf> {
-    let mut entries = unpacked.read_dir().ok()?.flatten();
-    let first = entries.next().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))?;
-    entries.next().is_none().then(|| first.path())
+fn prefix(folder: &str) -> String {
+    if folder.is_empty() { String::new() } else { format!("{folder}/") }
 }
 
-fn list(root: &Path) -> Result<BTreeMap<String, PathBuf>, Error> {
-    let (mut files, mut allowance) = (BTreeMap::new(), Allowance::default());
-    let walk = WalkDir::new(root).min_depth(1).follow_links(true).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| !is_ignored(entry.file_name())) {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) if error.path().and_then(Path::file_name).is_some_and(is_ignored) => continue,
-            Err(error) => {
-                let cause = error.io_error().map_or("it links to a folder that holds it".into(), ToString::to_string);
-                let path = crate::disk::shown(error.path().unwrap_or(root), root);
-                return Err(refusal(path, cause, "Correct or remove it"));
-            }
-        };
-        let path = crate::disk::shown(entry.path(), root);
-        check_depth(&path, entry.depth())?;
-        if entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(root)) {
-            return Err(refusal(path, "it links to a place outside the package", "Replace the link with a copy"));
-        } else if entry.file_name().to_str().is_none_or(|name| name.contains(|it: char| it == '\\' || it.is_control()))
-        {
-            return Err(refusal(path, "its name is not plain text", "Rename it"));
-        } else if entry.file_type().is_dir() {
-            allowance.count(&path, 0)?;
-        } else if entry.file_type().is_file() {
-            allowance.count(&path, entry.metadata().map_or(0, |metadata| metadata.len()))?;
-            files.insert(path, entry.into_path());
-        } else {
-            return Err(refusal(path, "it is not a regular file", "Remove it"));
-        }
-    }
-    Ok(files)
+/// Such as Cargo's `target`.
+fn is_cache(entry: &DirEntry) -> bool {
+    entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists()
 }

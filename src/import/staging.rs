@@ -30,15 +30,28 @@ pub enum Content {
     Copy(String),
 }
 
+impl NewFile {
+    pub fn text(path: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { path: path.into(), content: Content::Text(text.into()) }
+    }
+
+    pub fn copy(path: impl Into<String>, origin: &str) -> Self {
+        Self { path: path.into(), content: Content::Copy(origin.into()) }
+    }
+}
+
 pub struct Staging {
     folder: TempDir,
+    workspace: PathBuf,
     problems: PathBuf,
     /// Imports take turns, so any other staging folder was left by a kill.
     _turn: Option<File>,
 }
 
 /// Where one problem is built, and where it is bound.
-pub struct Place {
+pub struct Place<'a> {
+    pub workspace: &'a Path,
+    pub slug: &'a str,
     draft: PathBuf,
     destination: PathBuf,
 }
@@ -56,14 +69,14 @@ impl Staging {
         }
         let folder =
             tempfile::Builder::new().prefix(PREFIX).tempdir_in(home).map_err(|error| cannot_write(home, &error))?;
-        Ok(Self { folder, problems, _turn: turn })
+        Ok(Self { folder, workspace: root.into(), problems, _turn: turn })
     }
 
     pub fn scratch(&self) -> PathBuf {
         self.folder.path().join(".unpacked")
     }
 
-    pub fn place(&self, slug: &str) -> Result<Place, Error> {
+    pub fn place<'a>(&'a self, slug: &'a str) -> Result<Place<'a>, Error> {
         let is_slug = slug.starts_with(|first: char| first.is_ascii_alphanumeric())
             && slug.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
         if !is_slug || slug.len() > MAX_SLUG_LENGTH {
@@ -72,14 +85,18 @@ impl Staging {
         }
         // Submissions find their problem whatever the case and hyphens, so a near twin would take them too.
         let mut entries = self.problems.read_dir().into_iter().flatten().flatten();
-        match entries.find(|entry| names::fold(&entry.file_name().to_string_lossy()) == names::fold(slug)) {
-            Some(twin) => Err(Error::Exists(twin.path())),
-            None => Ok(Place { draft: self.folder.path().join(slug), destination: self.problems.join(slug) }),
+        if let Some(twin) = entries.find(|entry| names::fold(&entry.file_name().to_string_lossy()) == names::fold(slug))
+        {
+            return Err(Error::Exists(twin.path()));
         }
+        let draft = self.folder.path().join(slug);
+        // A refused package of the same name may have left one.
+        let _ = fs::remove_dir_all(&draft);
+        Ok(Place { workspace: &self.workspace, slug, draft, destination: self.problems.join(slug) })
     }
 }
 
-impl Place {
+impl Place<'_> {
     pub fn fill(&self, package: &Package, files: impl IntoIterator<Item = NewFile>) -> Result<(), Error> {
         for NewFile { path, content } in files {
             let mut source: Box<dyn io::Read> = match content {
@@ -111,11 +128,12 @@ impl Place {
         Files::in_folder(&self.draft)
     }
 
-    pub fn commit(self) -> Result<PathBuf, Error> {
+    /// Gives its path in the workspace.
+    pub fn commit(self) -> Result<String, Error> {
         write::replace(&self.destination.with_file_name(SCHEMA_FILE), schema().as_bytes())?;
         // A rename never replaces a file, or a folder that holds any.
         match fs::rename(&self.draft, &self.destination) {
-            Ok(()) => Ok(self.destination),
+            Ok(()) => Ok(crate::disk::shown(&self.destination, self.workspace)),
             Err(_) if self.destination.exists() => Err(Error::Exists(self.destination)),
             Err(error) => Err(cannot_write(&self.destination, &error)),
         }

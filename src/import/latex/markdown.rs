@@ -45,6 +45,10 @@ pub fn code_block(body: &str) -> String {
         .split_once('\n')
         .filter(|(first, _)| has_options || first.trim().is_empty())
         .map_or(body, |(_, rest)| rest);
-    let fence = fence(body, 3);
-    block(&format!("{fence}\n{}\n{fence}", body.trim_end()))
+    block(&fenced(body))
+}
+
+pub fn fenced(code: &str) -> String {
+    let fence = fence(code, 3);
+    if code.trim().is_empty() { String::new() } else { format!("{fence}\n{}\n{fence}", code.trim_end()) }
 }

@@ -1,6 +1,8 @@
 //! Converts the LaTeX that statements commonly use to Markdown. Maths stays as it is, between dollars.
 
+mod captions;
 mod expand;
+mod labels;
 mod markdown;
 mod scanner;
 mod symbols;
@@ -9,8 +11,10 @@ use std::collections::BTreeSet;
 
 use unicode_normalization::UnicodeNormalization;
 
+use captions::Captions;
 pub use expand::Surroundings;
 use expand::{MAX_NESTING, VERBATIM};
+pub use markdown::fenced;
 use markdown::{append, block, code_block, code_span, display_maths, one_line, quote};
 use scanner::{Scanner, split};
 
@@ -25,15 +29,17 @@ pub struct Converted {
 }
 
 pub fn convert(latex: &str, surroundings: &Surroundings) -> Result<Converted, &'static str> {
+    let expanded = expand::expand(latex, surroundings)?;
     let mut converter = Converter {
         surroundings,
+        captions: Captions::find(&expanded),
         title: None,
         unconverted: BTreeSet::new(),
         is_plain: false,
         depth: 0,
         is_too_deep: false,
     };
-    let markdown = converter.text(&expand::expand(latex, surroundings)?).trim().to_owned();
+    let markdown = converter.text(&expanded).trim().to_owned();
     if converter.is_too_deep {
         return Err("its braces and environments nest too deeply");
     }
@@ -44,6 +50,7 @@ pub fn convert(latex: &str, surroundings: &Surroundings) -> Result<Converted, &'
 
 struct Converter<'a> {
     surroundings: &'a Surroundings<'a>,
+    captions: Captions,
     title: Option<String>,
     unconverted: BTreeSet<String>,
     /// Inside code or the title, where Markdown's marks and escapes would show.
@@ -110,6 +117,7 @@ impl Converter<'_> {
             "paragraph" => format!("\n\n{} ", self.wrapped(scanner.argument(), "**")),
             "textbf" => self.wrapped(scanner.argument(), "**"),
             "emph" | "textit" | "textsl" => self.wrapped(scanner.argument(), "*"),
+            "sout" | "st" | "xout" => self.struck_out(scanner.argument()),
             "texttt" | "t" => self.code(scanner.argument()),
             // These switches last to the end of their group.
             "bf" | "bfseries" => self.wrapped(std::mem::take(&mut scanner.rest).trim_start(), "**"),
@@ -121,7 +129,17 @@ impl Converter<'_> {
                 let address = scanner.delimited().replace('\\', "");
                 format!("[{}](<{address}>)", self.text(scanner.argument()))
             }
-            "footnote" => format!(" ({})", self.text(scanner.argument()).trim()),
+            "footnote" | "footnotetext" => {
+                scanner.optional();
+                format!(" ({})", self.text(scanner.argument()).trim())
+            }
+            "textsuperscript" | "textsubscript" => {
+                let mark = if name == "textsuperscript" { '^' } else { '_' };
+                self.maths(&format!("{{}}{mark}{{\\text{{{}}}}}", scanner.argument()))
+            }
+            "ref" | "autoref" | "cref" | "Cref" if let Some((kind, number)) = self.captions.named(scanner) => {
+                if name == "ref" { number.to_string() } else { format!("{kind} {number}") }
+            }
             "epigraph" => {
                 let (words, speaker) = (self.text(scanner.argument()), self.text(scanner.argument()));
                 quote(&format!("{}\n\n{}", words.trim(), speaker.trim()))
@@ -137,7 +155,8 @@ impl Converter<'_> {
             }
             "caption" => {
                 scanner.optional();
-                block(&self.text(scanner.argument()))
+                let name = self.captions.next_name();
+                block(&format!("{name}{}", self.text(scanner.argument()).trim()))
             }
             _ => self.simple_command(name, scanner),
         }
@@ -195,6 +214,12 @@ impl Converter<'_> {
         text.split("\n\n").map(wrap).collect::<Vec<_>>().join("\n\n")
     }
 
+    /// Our Markdown has no mark for it, but Unicode does.
+    fn struck_out(&mut self, latex: &str) -> String {
+        let struck: String = self.plain(latex).chars().flat_map(|letter| [letter, '\u{336}']).collect();
+        self.literal(&struck)
+    }
+
     fn maths(&self, latex: &str) -> String {
         match one_line(latex) {
             maths if maths.is_empty() || self.is_plain => maths,
@@ -203,7 +228,9 @@ impl Converter<'_> {
     }
 
     fn image(&self, name: &str) -> String {
-        let address = self.surroundings.find(name, &IMAGE_ENDINGS).unwrap_or_else(|| name.trim().into());
+        // A page cannot show a PDF, but the same picture often lies beside it.
+        let found = self.surroundings.find(name.trim().trim_end_matches(".pdf"), &IMAGE_ENDINGS);
+        let address = found.unwrap_or_else(|| name.trim().into());
         if address.contains([' ', '(', ')']) { format!("![](<{address}>)") } else { format!("![]({address})") }
     }
 
@@ -224,11 +251,12 @@ impl Converter<'_> {
             "Input" | "Output" | "Interaction" => {
                 return block(&format!("## {name}\n\n{}", self.text(body.rest).trim()));
             }
-            _ => drop(body.optional()),
+            _ => {}
         }
+        let options = body.optional().unwrap_or_default();
         match name {
-            "itemize" | "description" => self.list(body.rest, false),
-            "enumerate" => self.list(body.rest, true),
+            "itemize" | "description" => self.list(body.rest, None),
+            "enumerate" => self.list(body.rest, Some(options)),
             "tabular" | "longtable" | "tabularx" => {
                 body.skip_arguments(if name == "tabularx" { 2 } else { 1 });
                 self.table(body.rest)
@@ -247,11 +275,15 @@ impl Converter<'_> {
         }
     }
 
-    fn list(&mut self, body: &str, is_numbered: bool) -> String {
+    /// A numbered one has options, which may give the form of its labels.
+    fn list(&mut self, body: &str, options: Option<&str>) -> String {
         let mut items = Vec::new();
         for (number, item) in split(body, "\\item").into_iter().enumerate().skip(1) {
             let mut item = Scanner { rest: item };
-            let label = item.optional().map(|label| self.wrapped(label, "**") + " ").unwrap_or_default();
+            let counted = options.and_then(|options| labels::of_item(options, number));
+            let label = item.optional().or(counted.as_deref());
+            let is_numbered = options.is_some() && label.is_none();
+            let label = label.map(|label| self.wrapped(label, "**") + " ").unwrap_or_default();
             let bullet = if is_numbered { format!("{number}. ") } else { "- ".into() };
             let text = self.text(item.rest).trim().replace('\n', &format!("\n{}", " ".repeat(bullet.len())));
             items.push(format!("{bullet}{label}{text}").lines().map(str::trim_end).collect::<Vec<_>>().join("\n"));

@@ -64,7 +64,7 @@ pub fn layout_arguments(command: &str) -> Option<usize> {
     const WITH_NONE: &str = "noindent indent centering raggedright raggedleft hfill vfill smallskip medskip bigskip \
         newpage clearpage pagebreak nopagebreak hline toprule midrule bottomrule tiny scriptsize footnotesize small \
         normalsize large Large LARGE huge Huge rm sf sc normalfont textrm textsf textsc textnormal text mbox fbox \
-        underline nextsample remainingsamples protect relax xspace - / @ !";
+        underline footnotemark nextsample remainingsamples protect relax xspace - / @ !";
     match command {
         "vspace" | "hspace" | "label" | "cline" | "color" | "textcolor" | "scalebox" | "parbox" => Some(1),
         "setlength" | "addtolength" | "setcounter" | "multirow" | "resizebox" => Some(2),

@@ -6,8 +6,8 @@ use std::os::unix::fs::symlink;
 
 use zip::write::SimpleFileOptions;
 
-use super::{Package, assert_refused, import};
-use crate::support::Workspace;
+use super::{Package, assert_refused, import, left_out};
+use crate::support::{Workspace, assert_has};
 
 /// The package's files under `prefix`, after the links.
 fn zip(package: &Package, prefix: &str, links: &[(&str, &str)]) -> Vec<u8> {
@@ -61,12 +61,28 @@ fn nothing_outside_the_package_is_read_or_written() {
     let tiny = Package::tiny();
     assert_zip_refused(&zip(&tiny.clone().with("../../escaped", ""), "", &[]), &["leads outside the archive"]);
     assert_zip_refused(&zip(&tiny.clone().with("up/escaped", ""), "", &[("up", "../..")]), &["up: another entry"]);
-    assert_zip_refused(&zip(&tiny, "", &[("stolen", "../../private.txt")]), &["stolen: it links to a place outside"]);
+    assert_zip_refused(&zip(&tiny, "", &[("include/c/a.h", "../../../../private.txt")]), &["a.h: it"]);
     assert_zip_refused(&zip(&tiny, "", &[("data/secret/loop", "..")]), &["data/secret/loop", "a folder that holds it"]);
 
     let workspace = tiny.written();
     symlink(workspace.write("private.txt", "mine"), workspace.root.join("tiny/data/secret/3.in")).unwrap();
     assert_refused(&workspace, "tiny", &["data/secret/3.in: it links to a place outside"]);
+}
+
+#[test]
+fn unused_links_and_odd_names_are_left_out() {
+    let odd = ["data/secret/1 copy", "data/secret/a\\b"];
+    let package = odd.iter().fold(Package::tiny(), |package, test| {
+        package.with(&format!("{test}.in"), "").with(&format!("{test}.ans"), "")
+    });
+    let links = [("README.md", "/"), ("input_validators/v/shared.h", "../../../nowhere.h"), ("data/secret/1.png", "/")];
+    let workspace = Workspace::new();
+    workspace.write("tiny.zip", zip(&package.with("input_validators/v/v.cpp", "int main() {}"), "tiny/", &links));
+    let outcome = import(&workspace, "tiny.zip").exits(0);
+    assert_eq!(outcome.json()["hidden_tests"], 2);
+    let unused = ["README.md: it links", "input_validators/v/: shared.h: it cannot be read", "1.png: it links"];
+    assert_has(&left_out(&outcome), &unused);
+    assert_has(&left_out(&outcome), &["1 copy.in: a name with such", "a\\b.in: a name with such"]);
 }
 
 #[test]
@@ -87,6 +103,7 @@ fn the_limits_on_size_and_entries_are_stated() {
     bytes[declared_size..][..4].copy_from_slice(&1u32.to_le_bytes());
     assert_zip_refused(&bytes, &["it cannot be unpacked"]);
 
+    assert_zip_refused(&zip(&Package::tiny().with(&"a/".repeat(40), ""), "", &[]), &["limit of 32 folders"]);
     let crowded = (0..50_000).fold(Package::tiny(), |package, index| package.with(&format!(".git/{index}"), ""));
     assert_zip_refused(&zip(&crowded, "", &[]), &["limit of 50,000 entries"]);
 }

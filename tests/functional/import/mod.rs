@@ -1,7 +1,10 @@
 //! `gauntlet import`, on the packages in `tests/fixtures/packages` and on variations of a tiny one.
 
 mod archives;
+mod domjudge;
+mod programs;
 mod refusals;
+mod samples;
 mod scores;
 mod settings;
 mod statements;

@@ -52,7 +52,62 @@ fn a_pass_fail_problem_needs_every_test() {
 fn legacy_subtasks_score_apart() {
     let package =
         subtasks("{on_reject: continue, grader_flags: ignore_sample}", "grader_flags: accept_if_any_accepted");
-    assert_scores(&package, 100, &[("secret/a/2", 80.0), ("secret/b/1", 69.5), ("secret", 0.0)]);
+    assert_scores(&package, 100, &[("secret/a/2", 80.0), ("secret/b/1", 69.5), ("secret", 0.0), ("sample", 100.0)]);
+    // As problemtools reads it.
+    let draft = package.with("problem.yaml", "{problem_format_version: 2023-07-draft, type: scoring}");
+    assert_scores(&draft, 100, &[("secret/a/2", 80.0)]);
+}
+
+#[test]
+fn a_drafts_own_keys_score_and_a_sample_costs_nothing() {
+    let group = |score| format!("scoring: {{score: {score}, aggregation: min}}");
+    let package = legacy(&[("secret/a", &group(20)), ("secret/b", &group(30)), ("secret/c", &group(50))])
+        .with("problem.yaml", "{problem_format_version: draft, type: scoring}");
+    assert_scores(&package, 100, &[("secret/b/1", 70.0), ("sample", 100.0)]);
+}
+
+/// It gives `ok` a score of 10, and `no` one of 4.
+const SCORING_VALIDATOR: &str = r#"fn main() {
+    let is_best = std::io::read_to_string(std::io::stdin()).unwrap().trim() == "ok";
+    std::fs::write(std::env::args().nth(3).unwrap() + "score.txt", if is_best { "10" } else { "4" }).unwrap();
+    std::process::exit(42);
+}"#;
+
+#[test]
+fn a_legacy_validator_gives_the_scores() {
+    let scored = |settings: &[(&str, &str)]| {
+        legacy(settings)
+            .with("problem.yaml", "{type: scoring, validation: custom score}")
+            .with("output_validators/score.rs", SCORING_VALIDATOR)
+    };
+    let package = scored(&[
+        (".", "{on_reject: continue, grader_flags: ignore_sample, range: 0 40}"),
+        ("secret", "grader_flags: accept_if_any_accepted"),
+        ("secret/a", "{grader_flags: min, range: 0 10}"),
+        ("secret/b", "{grader_flags: sum always_accept, range: 0 20}"),
+        ("secret/c", "{grader_flags: avg, accept_score: 10}"),
+    ]);
+    assert_scores(&package, 40, &[("secret/a", 34.0), ("secret/b", 28.0), ("secret/c", 34.0), ("sample", 40.0)]);
+    let partial = package.with("submissions/partially_accepted/a.rs", &failing(&["secret/b"]));
+    let (workspace, left_out) = partial.imported();
+    assert_eq!(left_out, "");
+    workspace.run(&["verify"]).exits(0);
+
+    let summed = scored(&[(".", "accept_score: 10")]);
+    assert_scores(&summed, 60, &[("secret/a/1", 54.0)]);
+    assert_has(&summed.imported().1, &["a failed test forfeits"]);
+    scored(&[]).is_refused(&["no upper bound", "`range`"]);
+    scored(&[("secret", "range: 0 20"), ("sample", "range: 0 0")]).is_refused(&["could earn 60", "ends at 20"]);
+}
+
+#[test]
+fn a_modern_validator_gives_the_scores() {
+    let package = modern(&[
+        ("secret/a", "{max_score: 20, score_aggregation: sum}"),
+        ("secret/b", "{max_score: 10, score_aggregation: min}"),
+    ]);
+    let package = package.with("output_validator/score.rs", SCORING_VALIDATOR);
+    assert_scores(&package, 80, &[("secret/a/1", 74.0), ("secret/b", 74.0), ("sample", 80.0)]);
 }
 
 #[test]
@@ -142,6 +197,5 @@ fn modern_scoring_that_groups_cannot_express_is_refused() {
     nested.is_refused(&["Nested groups"]);
     modern(&[]).without("data/secret/c/test_group").is_refused(&["both groups and tests"]);
     modern(&[]).modern("").is_refused(&["type: scoring"]);
-    let scoring_validator = "open(sys.argv[3] + 'score.txt', 'w')";
-    modern(&[partial]).with("output_validator/a.py", scoring_validator).is_refused(&["scores from a validator"]);
+    modern(&[]).with("data/testdata.yaml", "on_reject: continue").is_refused(&["another version"]);
 }

@@ -18,6 +18,8 @@ fn validator_flags_are_inherited_and_overridden() {
     let legacy = package()
         .with("data/secret/testdata.yaml", "output_validator_flags: case_sensitive")
         .with("data/secret/b/testdata.yaml", "output_validator_flags: ''");
+    let mapped = "output_validator_flags: {name: default, flags: case_sensitive}";
+    assert_eq!(passed_in_capitals(&package().with("data/secret/testdata.yaml", mapped)), ["sample/1"]);
     assert_eq!(passed_in_capitals(&legacy), ["sample/1", "secret/b/4"]);
     assert_eq!(passed_in_capitals(&legacy.with("problem.yaml", "validator_flags: case_sensitive")), [""; 0]);
     let modern = package()
@@ -39,7 +41,7 @@ limits: {memory: 300, output: 3, code: 1}";
         source = "Autumn round, https://example.org, by The judges"
         license = "cc by"
         languages = ["python", "rust"]
-        limits = { time_ms = 1000, time_factors = false, memory_mib = 300, output_mib = 3, compile_ms = 60000 }
+        limits = { time_ms = 1000, time_factors = false, pypy = true, memory_mib = 300, output_mib = 3, compile_ms = 60000 }
     };
     let written = manifest(&workspace, "tiny");
     expected.iter().for_each(|(key, value)| assert_eq!(&written[key], value));
@@ -47,10 +49,20 @@ limits: {memory: 300, output: 3, code: 1}";
 }
 
 #[test]
+fn constants_may_be_maps() {
+    let (workspace, _) = Package::tiny()
+        .modern("constants: {k: {value: 1000000, tex: '10^6'}, tiny: 1.0e-6}")
+        .with("statement/problem.en.md", "{{k}} {{k.value}} {{k.tex}} {{tiny.value}} {{k.none}}")
+        .imported();
+    assert_eq!(manifest(&workspace, "tiny")["statement"].as_str(), Some("1000000 1000000 10^6 1e-6 {{k.none}}\n"));
+}
+
+#[test]
 fn what_stays_behind_is_listed() {
     let (workspace, left_out) = Package::tiny()
         .with("submissions/accepted/a.hs", "")
         .with("submissions/accepted/old.py", "#!/usr/bin/env python2\n")
+        .with("submissions/accepted/older.py", "print raw_input()\n")
         .with("submissions/accepted/split/a.c", "")
         .with("submissions/accepted/split/b.c", "")
         .with("submissions/accepted/alone/a.C", "")
@@ -58,10 +70,14 @@ fn what_stays_behind_is_listed() {
         .with("attachments/tool.py", "")
         .with("data/extra/1.in", "")
         .with("data/secret/1.hint", "")
+        .with("slides/a.tex", "")
+        .with("input_validators/a.ctd", "")
+        .with("problem.yaml", "{difficulty: 3, allow_file_writing: true}")
         .imported();
     let solutions = ["a.hs: it is not in C", "old.py: it is in Python 2", "split: a solution must be a single file"];
     assert_has(&left_out, &solutions);
     assert_has(&left_out, &["maybe/a.rs: the package does not say", "attachments/", "data/extra", "hints"]);
+    assert_has(&left_out, &["older.py: it is in Python 2", "slides/", "a.ctd", "`difficulty`", "`allow_file_writing`"]);
     assert_lacks(&left_out, &["alone"]);
     assert_eq!(manifest(&workspace, "tiny")["reference"].as_str(), Some("solutions/alone/a.C.cpp"));
 }

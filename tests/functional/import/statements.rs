@@ -91,6 +91,50 @@ fn a_pdf_statement_is_kept_as_a_file() {
     assert!(workspace.root.join("problems/tiny/statement.pdf").is_file());
 }
 
+fn statement_of(package: &Package) -> String {
+    manifest(&package.imported().0, "tiny")["statement"].as_str().unwrap().into()
+}
+
+#[test]
+fn figures_labels_and_deletions_keep_their_meaning() {
+    let latex = r"\sout{Hi} in Figure~\ref{map}.\footnote[2]{Old.}
+\begin{enumerate}[(a)] \item One \item Two \end{enumerate}
+\begin{enumerate}[nosep, label=\Roman*.] \item One \item Two \end{enumerate}
+\begin{figure}\caption{First}\end{figure}
+\begin{figure}\includegraphics{map.pdf}\caption{The map}\label{map}\end{figure}";
+    let expected = "H\u{336}i\u{336} in Figure\u{a0}2. (Old.)\n\n- **(a)** One\n- **(b)** Two\n\n- **I.** One\n- **II.** Two\n\n\
+        Figure 1: First\n\n![](map.png)\n\nFigure 2: The map\n";
+    assert_eq!(statement_of(&with_latex(latex).with("problem_statement/map.png", "")), expected);
+}
+
+#[test]
+fn html_and_footnotes_in_markdown_are_converted() {
+    let markdown = "Print <b>its</b> <name>.[^why]\n\n<center>\n    <img width=9 src=\"map.png\" alt='A map'>\n</center>\n\n\
+        `<img src=x>`\n\n[^why]: Rules.\n";
+    let package = Package::tiny().with("statement/problem.md", markdown).with("statement/map.png", "");
+    let statement = statement_of(&package);
+    assert_has(
+        &statement,
+        &["Print **its** <name>.\\[1\\]\n", "\n![A map](<map.png>)\n", "`<img src=x>`", "\\[1\\] Rules."],
+    );
+    assert!(package.imported().0.root.join("problems/tiny/map.png").is_file());
+}
+
+#[test]
+fn a_statement_may_be_at_the_top_or_empty() {
+    let html = "<!DOCTYPE html><html><head><title>T</title></head><BODY><h2>Input</h2>
+        <p>Read <code>a&lt;b</code>,\n 2*3 &le; 10<sup>6</sup>.<ol><li>One<li><p>Two</p></ol><pre>\n 1  2</pre>
+        <table><tr><th>a</th><th>b</th></tr><tr><td>1</td><td>2</td></tr></table><script>x</script></BODY></html>";
+    let expected = "## Input\n\nRead `a<b`, 2\\*3 &le; 10^6.\n1. One\n2.  Two\n\n```\n\n 1  2\n```\n\n\
+        | a | b\n| --- | --- \n| 1 | 2\n";
+    assert_eq!(statement_of(&with_latex("\\problemname{Empty}").with("problem.html", html)), expected);
+    let bare = Package::tiny().without("problem_statement");
+    assert!(bare.clone().with("problem.pdf", "%PDF").imported().0.root.join("problems/tiny/statement.pdf").is_file());
+    for package in [bare, with_latex("% to do")] {
+        assert_has(&package.imported().1, &["there is no text for a statement"]);
+    }
+}
+
 #[test]
 fn endless_or_unclosed_latex_does_no_harm() {
     with_latex(r"\def\twice{\twice\twice}\twice").is_refused(&["problem.tex", "without end"]);

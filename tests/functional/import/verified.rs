@@ -131,6 +131,27 @@ fn no_time_limit_is_derived_without_a_working_solution() {
 }
 
 #[test]
+fn python_runs_under_pypy_and_python_2_is_left_out() {
+    if !has_tools(&["python3", "pypy3"]) {
+        return;
+    }
+    let workspace = Package::tiny()
+        .with("submissions/accepted/new.py", "import sys\nprint('ok' if 'PyPy' in sys.version else 'no')\n")
+        .with("submissions/accepted/crashes.py", "raw_input()\n")
+        .with("submissions/accepted/broken.py", "print(`1`)\n")
+        .written();
+    let outcome = workspace.run(&["import", "tiny", "--format=json"]).exits(0);
+    assert_has(&left_out(&outcome), &["crashes.py: it crashes here", "broken.py: it does not compile"]);
+    assert_eq!(manifest(&workspace, "tiny")["reference"].as_str(), Some("solutions/new.py"));
+    workspace.run(&["verify"]).exits(0);
+
+    workspace.write("languages.toml", "[python.pypy]\nextensions = ['py']\nrun = ['no-such-pypy']");
+    let outcome = workspace.run(&["import", "tiny", "--name=slow", "--time-limit=1", "--format=json"]).exits(0);
+    assert_has(&left_out(&outcome), &["install `pypy3`"]);
+    assert_has(&workspace.run(&["verify", "tiny"]).exits(1).stdout, &["disagrees"]);
+}
+
+#[test]
 fn a_validator_may_have_several_files() {
     if !has_tools(&["g++", "python3"]) {
         return;

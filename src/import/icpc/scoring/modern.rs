@@ -1,9 +1,12 @@
 //! Scoring in the 2025-09 format: one level of groups below `secret`.
 
+use std::collections::BTreeMap;
+
 use super::group::Group;
 use crate::import::error::{Error, refusal, unsupported};
-use crate::import::test_data::{Folder, ModernSettings, SAMPLE, SECRET};
-use crate::import::yaml::Several;
+use crate::import::icpc::settings::{MODERN_FILE, Settings};
+use crate::import::icpc::test_data::{Folder, SAMPLE, SECRET};
+use crate::import::icpc::yaml::Node;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Aggregation {
@@ -13,15 +16,13 @@ enum Aggregation {
 }
 
 fn settings_path(folder: &Folder) -> String {
-    format!("{}/test_group.yaml", folder.path)
+    folder.settings_path(MODERN_FILE)
 }
 
 /// In this folder or any below it.
 pub fn check_no_scoring(folder: &Folder, next_step: &str) -> Result<(), Error> {
-    if folder.modern().is_some_and(ModernSettings::sets_scoring) {
-        return Err(refusal(settings_path(folder), "scoring cannot be set here", next_step));
-    }
-    folder.folders().try_for_each(|inner| check_no_scoring(inner, next_step))
+    let settings = folder.find_settings(Settings::has_modern_scoring);
+    settings.map_or(Ok(()), |settings| Err(refusal(&settings.path, "scoring cannot be set here", next_step)))
 }
 
 /// A folder without settings only tidies its tests away.
@@ -29,17 +30,25 @@ fn subgroups(secret: &Folder) -> Vec<&Folder> {
     secret.folders().filter(|folder| folder.settings.is_some()).collect()
 }
 
-pub fn scores_tests(root: &Folder) -> bool {
-    let is_scored = |folder: &Folder| !matches!(aggregation(folder), Ok(Aggregation::PassFail));
-    root.folder(SECRET).is_some_and(|secret| match subgroups(secret) {
-        groups if groups.is_empty() => is_scored(secret),
-        groups => groups.into_iter().any(is_scored),
-    })
+/// What a validator's score is out of, by test.
+pub fn max_scores(root: &Folder) -> Result<BTreeMap<usize, f64>, Error> {
+    let Some(secret) = root.folder(SECRET) else { return Ok(BTreeMap::new()) };
+    let mut scores = BTreeMap::new();
+    for folder in Some(subgroups(secret)).filter(|groups| !groups.is_empty()).unwrap_or(vec![secret]) {
+        let tests = folder.tests();
+        let most = match aggregation(folder)? {
+            Aggregation::PassFail => continue,
+            Aggregation::Sum => bounded_score(folder)? / tests.len() as f64,
+            Aggregation::Min => bounded_score(folder)?,
+        };
+        scores.extend(tests.into_iter().map(|test| (test, most)));
+    }
+    Ok(scores)
 }
 
-pub fn groups(root: &Folder) -> Result<Vec<Group>, Error> {
+pub fn groups(root: &Folder, validator_scores: bool) -> Result<Vec<Group>, Error> {
     const MOVE_IT: &str = "Nested groups are not supported; set it for data/secret or a folder directly in it";
-    if root.modern().is_some_and(ModernSettings::sets_scoring) {
+    if root.settings.as_ref().is_some_and(Settings::has_modern_scoring) {
         return Err(refusal(settings_path(root), "scoring cannot be set here", "Move it to data/secret"));
     }
     let mut groups = Vec::new();
@@ -63,15 +72,17 @@ pub fn groups(root: &Folder) -> Result<Vec<Group>, Error> {
         groups.push(group(folder, required, &groups)?);
     }
     let secret_groups = groups.split_off(first);
-    Ok([groups, aggregate(secret, secret_groups)?].concat())
+    Ok([groups, aggregate(secret, secret_groups, validator_scores)?].concat())
 }
 
-fn aggregate(secret: &Folder, groups: Vec<Group>) -> Result<Vec<Group>, Error> {
+fn aggregate(secret: &Folder, groups: Vec<Group>, validator_scores: bool) -> Result<Vec<Group>, Error> {
     let scores = || groups.iter().map(|group| group.score);
     let (aggregation, limit) = (aggregation(secret)?, max_score(secret)?);
+    // The least share is the least score only if all are out of the same.
+    let is_uneven = validator_scores && groups.windows(2).any(|pair| pair[0].score != pair[1].score);
     let full = match aggregation {
         Aggregation::Sum => scores().sum(),
-        _ if groups.iter().any(|group| !group.all_or_nothing) => {
+        _ if is_uneven || groups.iter().any(|group| !group.all_or_nothing) => {
             let feature = "`min` and `pass-fail` scores over groups with partial scores";
             return Err(unsupported(settings_path(secret), feature));
         }
@@ -89,7 +100,7 @@ fn aggregate(secret: &Folder, groups: Vec<Group>) -> Result<Vec<Group>, Error> {
     Ok(vec![Group { requires, ..Group::whole(secret, full) }])
 }
 
-/// Without scores from a validator, the least of the tests' scores is all or nothing.
+/// An `all_or_nothing` group earns the least of its tests' shares.
 fn group(folder: &Folder, required: Vec<usize>, earlier: &[Group]) -> Result<Group, Error> {
     let all_or_nothing = aggregation(folder)? != Aggregation::Sum;
     let mut group = Group { all_or_nothing, ..Group::whole(folder, bounded_score(folder)?) };
@@ -99,7 +110,7 @@ fn group(folder: &Folder, required: Vec<usize>, earlier: &[Group]) -> Result<Gro
 
 /// Indices into `earlier`.
 fn requirements(folder: &Folder, earlier: &[Group]) -> Result<Vec<usize>, Error> {
-    let names = folder.modern().and_then(|settings| settings.require_pass.as_ref()).map(Several::items);
+    let names = folder.settings.as_ref().and_then(|settings| settings.require_pass.as_ref()).map(Node::items);
     let find = |name: &String| {
         earlier.iter().position(|group| group.name == *name).ok_or_else(|| {
             let cause = format!("`require_pass` names `{name}`, which is not an earlier group");
@@ -110,7 +121,7 @@ fn requirements(folder: &Folder, earlier: &[Group]) -> Result<Vec<usize>, Error>
 }
 
 fn aggregation(folder: &Folder) -> Result<Aggregation, Error> {
-    match folder.modern().and_then(|settings| settings.score_aggregation.as_deref()) {
+    match folder.settings.as_ref().and_then(|settings| settings.score_aggregation.as_deref()) {
         None if folder.path == SECRET => Ok(Aggregation::Sum),
         None | Some("pass-fail") => Ok(Aggregation::PassFail),
         Some("sum") => Ok(Aggregation::Sum),
@@ -124,7 +135,7 @@ fn aggregation(folder: &Folder) -> Result<Aggregation, Error> {
 
 /// `None` is unbounded.
 fn max_score(folder: &Folder) -> Result<Option<f64>, Error> {
-    match folder.modern().and_then(|settings| settings.max_score.as_deref()) {
+    match folder.settings.as_ref().and_then(|settings| settings.max_score.as_deref()) {
         None if folder.path == SECRET => Ok(Some(100.0)),
         None | Some("unbounded") => Ok(None),
         Some(written) => match written.parse::<u32>() {
@@ -135,6 +146,6 @@ fn max_score(folder: &Folder) -> Result<Option<f64>, Error> {
 }
 
 fn bounded_score(folder: &Folder) -> Result<f64, Error> {
-    let cause = "unbounded scores are not supported, since they come from a validator";
+    let cause = "unbounded scores are not supported, since there would be no full marks";
     max_score(folder)?.ok_or_else(|| refusal(settings_path(folder), cause, "Give the group a `max_score`"))
 }

@@ -57,11 +57,6 @@ impl Language {
         if is_known { name.into() } else { format!("{name}{usual}") }
     }
 
-    pub fn is_python_2(path: &str, text: &str) -> bool {
-        path.ends_with(".py")
-            && text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-    }
-
     /// Whether this is the file, of several, where a program starts.
     pub fn is_entry_point(self, name: &str, text: &str) -> bool {
         let defines_main = |(start, _)| {
@@ -72,4 +67,30 @@ impl Language {
             _ => text.match_indices("main").any(defines_main),
         }
     }
+
+    /// Whether an included file is where solutions start.
+    pub fn is_driver(self, name: &str, text: &str) -> bool {
+        match self {
+            Self::C | Self::Cpp => self.is_entry_point(name, text),
+            _ => name.split_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case("main")),
+        }
+    }
+}
+
+/// By its first line, or by what only Python 2 can run.
+pub fn is_python_2(path: &str, text: &str) -> bool {
+    let first = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    let prints = |line: &str| {
+        let printed = line.trim_start().strip_prefix("print ").unwrap_or_default().trim_start();
+        printed.starts_with(|first: char| first.is_alphanumeric() || "\"'".contains(first))
+    };
+    // Between triple quotes is prose.
+    let mut code = text.split("\"\"\"").step_by(2).flat_map(|code| code.split("'''").step_by(2)).flat_map(str::lines);
+    path.ends_with(".py") && !first.contains("python3") && (first.contains("python2") || code.any(prints))
+}
+
+/// Whether a line of code has the name of this file, without its ending, as a word.
+pub fn mentions(line: &str, file_name: &str) -> bool {
+    let stem = file_name.split('.').next().unwrap_or_default();
+    line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == stem)
 }

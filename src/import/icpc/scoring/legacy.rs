@@ -3,36 +3,13 @@
 //! Each folder is summarised, from the leaves up, as flat groups that always give its score. A folder that has no
 //! such summary is an error only if its partial scores can reach the top, since a rejected submission has no score.
 
+use std::collections::BTreeMap;
+
 use super::group::Group;
+use super::rules::{Fold, Grader, Rules, settings_path};
 use crate::import::error::{Error, refusal};
+use crate::import::icpc::test_data::{Folder, Item, SAMPLE};
 use crate::import::omissions::Omissions;
-use crate::import::test_data::{Folder, Item, SAMPLE};
-use crate::import::yaml::Several;
-
-/// A folder's settings, with those that it inherits.
-#[derive(Clone, Copy)]
-struct Rules {
-    stops_at_rejection: bool,
-    accept_score: f64,
-    grader: Grader,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Grader {
-    fold: Fold,
-    always_accepts: bool,
-    accepts_if_any: bool,
-    ignores_sample: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Fold {
-    #[default]
-    Sum,
-    Average,
-    Min,
-    Max,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Accepted {
@@ -50,30 +27,50 @@ struct Summary {
     is_test: bool,
 }
 
-const DEFAULT_RULES: Rules = Rules {
-    stops_at_rejection: true,
-    accept_score: 1.0,
-    grader: Grader { fold: Fold::Sum, always_accepts: false, accepts_if_any: false, ignores_sample: false },
-};
-
 /// A pass-fail problem must need every test.
-pub fn check_pass_fail(folder: &Folder) -> Result<(), Error> {
-    let Grader { always_accepts, accepts_if_any, ignores_sample, .. } = DEFAULT_RULES.within(folder)?.grader;
+pub fn check_pass_fail(folder: &Folder, rules: Rules) -> Result<(), Error> {
+    let Grader { always_accepts, accepts_if_any, ignores_sample, .. } = rules.within(folder)?.grader;
     if always_accepts || accepts_if_any || ignores_sample {
         let cause = "`grader_flags` that forgive failed tests are not supported in a pass-fail problem";
         return Err(refusal(settings_path(folder), cause, "Remove them, or set `type: scoring` in problem.yaml"));
     }
-    folder.folders().try_for_each(check_pass_fail)
+    folder.folders().try_for_each(|inner| check_pass_fail(inner, rules))
 }
 
-pub fn groups(root: &Folder, left_out: &mut Omissions) -> Result<Vec<Group>, Error> {
-    let mut rules = DEFAULT_RULES.within(root)?;
+/// Whether a failed test costs more than its own score, or than that of a folder whose score is the least.
+pub fn forfeits_scores(folder: &Folder, inherited: Rules) -> Result<bool, Error> {
+    let rules = inherited.within(folder)?;
+    let Grader { fold, always_accepts, accepts_if_any, ignores_sample } = rules.grader;
+    let is_forgiving = always_accepts || accepts_if_any || ignores_sample && folder.path == "data";
+    let mut forfeits = fold != Fold::Min && folder.items.len() > 1 && (rules.stops_at_rejection || !is_forgiving);
+    for inner in folder.folders().filter(|inner| inner.path != SAMPLE) {
+        forfeits |= forfeits_scores(inner, rules)?;
+    }
+    Ok(forfeits)
+}
+
+/// What a validator's score is out of, by test.
+pub fn max_scores(folder: &Folder, inherited: Rules) -> Result<BTreeMap<usize, f64>, Error> {
+    let (rules, mut scores) = (inherited.within(folder)?, BTreeMap::new());
+    for item in &folder.items {
+        match item {
+            Item::Test(index) => scores.extend([(*index, rules.test_score(folder)?)]),
+            Item::Folder(inner) if rules.grader.ignores_sample && inner.path == SAMPLE => {}
+            Item::Folder(inner) => scores.append(&mut max_scores(inner, rules)?),
+        }
+    }
+    Ok(scores)
+}
+
+pub fn groups(root: &Folder, inherited: Rules, left_out: &mut Omissions) -> Result<Vec<Group>, Error> {
+    let mut rules = inherited.within(root)?;
     let grader = rules.grader;
     let can_reject = !grader.always_accepts && (grader.ignores_sample || !grader.accepts_if_any);
     let mut parts = Vec::new();
     for folder in root.folders() {
-        let mut part = summarise(folder, rules)?;
-        if grader.ignores_sample && folder.path == SAMPLE {
+        let is_ignored = grader.ignores_sample && folder.path == SAMPLE;
+        let mut part = summarise(folder, if is_ignored { rules.unscored() } else { rules })?;
+        if is_ignored {
             let accepted = if rules.stops_at_rejection { part.accepted } else { Accepted::Always };
             part = Summary { full: 0.0, accepted, groups: Ok(vec![Group::whole(folder, 0.0)]), is_test: false };
         } else if can_reject && part.accepted == Accepted::IfAllPass {
@@ -99,7 +96,9 @@ pub fn groups(root: &Folder, left_out: &mut Omissions) -> Result<Vec<Group>, Err
     // What is left of a rejection at the top is that failed samples forfeit the rest.
     rules.stops_at_rejection |= can_reject;
     rules.grader.always_accepts = true;
-    combine(root, rules, parts).groups
+    let summary = combine(root, rules, parts);
+    rules.check_full_score(root, summary.full)?;
+    summary.groups
 }
 
 fn summarise(folder: &Folder, inherited: Rules) -> Result<Summary, Error> {
@@ -107,12 +106,14 @@ fn summarise(folder: &Folder, inherited: Rules) -> Result<Summary, Error> {
     let part = |item: &Item| match item {
         Item::Folder(inner) => summarise(inner, rules),
         Item::Test(index) => {
-            let (name, score) = (folder.name().into(), rules.accept_score);
+            let (name, score) = (folder.name().into(), rules.test_score(folder)?);
             let group = Group { name, tests: vec![*index], all_or_nothing: true, requires: Vec::new(), score };
             Ok(Summary { full: score, accepted: Accepted::IfAllPass, groups: Ok(vec![group]), is_test: true })
         }
     };
-    Ok(combine(folder, rules, folder.items.iter().map(part).collect::<Result<_, _>>()?))
+    let summary = combine(folder, rules, folder.items.iter().map(part).collect::<Result<_, _>>()?);
+    rules.check_full_score(folder, summary.full)?;
+    Ok(summary)
 }
 
 fn combine(folder: &Folder, rules: Rules, parts: Vec<Summary>) -> Summary {
@@ -127,9 +128,11 @@ fn combine(folder: &Folder, rules: Rules, parts: Vec<Summary>) -> Summary {
     let full = rules.grader.fold.of(&parts);
     let is_all_or_nothing = |part: &Summary| matches!(part.groups.as_deref(), Ok([only]) if only.all_or_nothing);
     let is_worthless = parts.iter().all(|part| part.full == 0.0);
+    // The least share is the least score only if all are out of the same.
+    let is_comparable = !rules.validator_scores || parts.iter().all(|part| part.full == full);
     let groups = match rules.grader.fold {
         _ if is_worthless => Ok(vec![Group::whole(folder, 0.0)]),
-        Fold::Min if parts.iter().all(is_all_or_nothing) => Ok(vec![Group::whole(folder, full)]),
+        Fold::Min if is_comparable && parts.iter().all(is_all_or_nothing) => Ok(vec![Group::whole(folder, full)]),
         Fold::Min | Fold::Max if parts.len() > 1 => {
             let cause = "nested scoring by `max`, or by `min` over partial scores, is not supported";
             Err(refusal(settings_path(folder), cause, "Use `sum` in `grader_flags`"))
@@ -186,60 +189,5 @@ impl Fold {
             Self::Min => scores.fold(f64::INFINITY, f64::min),
             Self::Max => scores.fold(0.0, f64::max),
         }
-    }
-}
-
-fn settings_path(folder: &Folder) -> String {
-    format!("{}/testdata.yaml", folder.path)
-}
-
-impl Rules {
-    fn within(mut self, folder: &Folder) -> Result<Self, Error> {
-        let Some(settings) = folder.legacy() else { return Ok(self) };
-        let wrong = |cause: String, next_step| refusal(settings_path(folder), cause, next_step);
-        self.stops_at_rejection = match settings.on_reject.as_deref() {
-            None => self.stops_at_rejection,
-            Some("break") => true,
-            Some("continue") => false,
-            Some(other) => return Err(wrong(format!("`on_reject` is `{other}`"), "Use `break` or `continue`")),
-        };
-        let number = |written: &Several| written.items().join(" ").parse::<f64>().ok();
-        if settings.reject_score.as_ref().is_some_and(|score| number(score) != Some(0.0)) {
-            return Err(wrong("a `reject_score` other than 0 is not supported".into(), "Remove it"));
-        }
-        if let Some(written) = &settings.accept_score {
-            let score = number(written).filter(|score| score.is_finite() && *score >= 0.0);
-            self.accept_score =
-                score.ok_or_else(|| wrong("`accept_score` is not a score".into(), "Give a number from 0 up"))?;
-        }
-        if let Some(flags) = &settings.grader_flags {
-            self.grader =
-                Grader::parse(flags).map_err(|flag| wrong(format!("grader flag `{flag}` is unknown"), "Correct it"))?;
-        }
-        if self.grader.ignores_sample && settings.grader_flags.is_some() && folder.path != "data" {
-            return Err(wrong("`ignore_sample` has no meaning here".into(), "Move it to data/testdata.yaml"));
-        }
-        Ok(self)
-    }
-}
-
-impl Grader {
-    /// The error is the unknown flag.
-    fn parse(flags: &str) -> Result<Self, &str> {
-        let mut grader = Self::default();
-        for flag in flags.split_whitespace() {
-            match flag {
-                "sum" => grader.fold = Fold::Sum,
-                "avg" => grader.fold = Fold::Average,
-                "min" => grader.fold = Fold::Min,
-                "max" => grader.fold = Fold::Max,
-                "worst_error" | "first_error" | "no_errors" => grader.always_accepts = false,
-                "always_accept" => grader.always_accepts = true,
-                "accept_if_any_accepted" => grader.accepts_if_any = true,
-                "ignore_sample" => grader.ignores_sample = true,
-                unknown => return Err(unknown),
-            }
-        }
-        Ok(grader)
     }
 }

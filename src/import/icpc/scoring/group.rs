@@ -1,6 +1,6 @@
 //! Tests that score together.
 
-use crate::import::test_data::Folder;
+use crate::import::icpc::test_data::Folder;
 
 #[derive(Clone)]
 pub struct Group {

@@ -5,15 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::error::Error;
 use super::metadata::{Metadata, Version};
-use super::omissions::Omissions;
-use super::package::Package;
 use super::yaml;
+use crate::import::error::Error;
+use crate::import::omissions::Omissions;
+use crate::import::package::Package;
 use crate::model::names;
 use crate::model::verdict::Verdict;
 
 const SETTINGS: &str = "submissions/submissions.yaml";
+/// In a solution's comment, it overrules the folder.
+const DOMJUDGE_TAG: &str = "@EXPECTED_RESULTS@:";
 /// Each pair of braces multiplies the work of matching.
 const MAX_ALTERNATIVES: usize = 1000;
 
@@ -85,14 +87,16 @@ pub struct Expectations {
 
 impl Expectations {
     pub fn read(package: &Package, metadata: &Metadata) -> Result<Self, Error> {
-        let has_rules = metadata.version == Version::Modern && package.has(SETTINGS);
-        let rules = if has_rules { yaml::parse(SETTINGS, &package.text(SETTINGS)?)? } else { BTreeMap::new() };
+        let rules = yaml::parse(SETTINGS, &package.optional_text(SETTINGS)?.unwrap_or_default())?;
         Ok(Self { version: metadata.version, rules })
     }
 
     /// The error says why `verify` could not check this submission.
-    pub fn of(&self, path: &str, left_out: &mut Omissions) -> Result<Expectation, String> {
-        let rules = self.rules_for(path.strip_prefix("submissions/").unwrap_or(path));
+    pub fn of(&self, path: &str, source: &str, left_out: &mut Omissions) -> Result<Expectation, String> {
+        let rules = match source.split_once(DOMJUDGE_TAG) {
+            Some((_, results)) => vec![tagged_rule(results.lines().next().unwrap_or_default())?],
+            None => self.rules_for(path.strip_prefix("submissions/").unwrap_or(path)),
+        };
         let narrow = |so_far: Codes, codes: &Codes| &so_far & codes;
         let permitted = rules.iter().filter_map(|rule| rule.permitted.as_ref()).fold(FAILURES.into(), narrow);
         let demands = || rules.iter().filter_map(|rule| rule.required.as_ref());
@@ -144,6 +148,21 @@ impl Rule {
     fn opts_out(&self) -> bool {
         self.use_for_time_limit == Some(false.into())
     }
+}
+
+fn tagged_rule(results: &str) -> Result<Rule, String> {
+    let mut required = Codes::new();
+    for result in results.trim().trim_end_matches("*/").split(',') {
+        required.insert(match result.trim().to_uppercase().replace('_', "-").as_str() {
+            "CORRECT" | "ACCEPTED" => Code::Ac,
+            "WRONG-ANSWER" | "NO-OUTPUT" => Code::Wa,
+            "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Code::Tle,
+            "RUN-ERROR" | "RUN-TIME-ERROR" | "OUTPUT-LIMIT" => Code::Rte,
+            other => return Err(format!("`verify` does not check a result of `{other:.30}`")),
+        });
+    }
+    let permitted = if required.contains(&Code::Ac) { required.clone() } else { FAILURES.into() };
+    Ok(Rule { required: Some(required), permitted: Some(permitted), ..Rule::default() })
 }
 
 fn usual_rule(version: Version, folder: &str) -> Rule {
