@@ -6,6 +6,7 @@
 mod allowance;
 mod archive;
 mod error;
+mod exercism;
 mod html;
 mod icpc;
 mod latex;
@@ -80,6 +81,9 @@ impl Import {
         let place = self.staging.place(slug).map_err(explain)?;
         let mut left_out = Omissions::default();
         let (manifest, contents) = match found.format {
+            Format::Exercism => {
+                (exercism::convert(&package, &place, choices.time_ms, &mut left_out).map_err(explain)?, None)
+            }
             Format::Icpc => {
                 let mut draft = icpc::Draft::read(&mut package, &place, &mut left_out).map_err(explain)?;
                 let (time_ms, slowest) = match choices.time_ms.or(draft.metadata.time_ms) {

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::allowance::Allowance;
 use super::error::{Error, refusal};
-use super::{archive, icpc};
+use super::{archive, exercism, icpc};
 use crate::disk::is_litter;
 
 /// Enough for `exercises/practice/clock` in a track's repository.
@@ -16,9 +16,11 @@ const MAX_DEPTH: usize = 3;
 #[derive(Clone, Copy)]
 pub enum Format {
     Icpc,
+    Exercism,
 }
 
-const MARKS: [(&str, Format); 2] = [(icpc::PROBLEM_YAML, Format::Icpc), (icpc::DOMJUDGE_INI, Format::Icpc)];
+const MARKS: [(&str, Format); 3] =
+    [(icpc::PROBLEM_YAML, Format::Icpc), (icpc::DOMJUDGE_INI, Format::Icpc), (exercism::CONFIG, Format::Exercism)];
 
 pub struct Found {
     pub(super) folder: PathBuf,

@@ -54,7 +54,7 @@ fn locate<'a>(package: &'a Package, metadata: &Metadata) -> Result<Option<&'a st
         return Err(refusal(format!("{folder}/"), "the package does not say that it uses this validator", next_step));
     }
     match package.children(folder)[..] {
-        [only] if package.has_folder(only) => Ok(Some(only)),
+        [only] => Ok(Some(only)),
         ref children if children.iter().all(|child| package.has_folder(child)) => Err(several(folder)),
         _ => Ok(Some(folder)),
     }

@@ -111,12 +111,13 @@ pub fn read(package: &Package, metadata: &Metadata, left_out: &mut Omissions) ->
     let mut reader = Reader { package, metadata, left_out, tests: Vec::new() };
     let root = reader.folder("data", &Inherited::default())?;
     if root.folder(SECRET).is_none() {
-        return Err(match package.misnamed().find(|path| is_within(path, SECRET)) {
-            Some(path) => refusal(path, "such names are ignored, so there are no tests", "Use letters, digits and _.-"),
-            None => {
-                refusal(format!("{SECRET}/"), "there are no tests", "Add .in and .ans files, or run the generators")
-            }
-        });
+        let next_step = "Add .in and .ans files, or run the generators";
+        if let Some(path) = package.misnamed().find(|path| is_within(path, SECRET)) {
+            return Err(refusal(path, "such names are ignored, so there are no tests", "Use letters, digits and _.-"));
+        } else if root.items.is_empty() || metadata.kind.is_scoring {
+            return Err(refusal(format!("{SECRET}/"), "there are no tests", next_step));
+        }
+        reader.left_out.add(format!("{SECRET}/"), format!("there are no tests, so the samples decide. {next_step}"));
     }
     Ok(Data { tests: reader.tests, root, shown_samples })
 }

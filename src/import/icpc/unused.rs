@@ -17,7 +17,7 @@ pub fn note(package: &Package, statement: &Statement, left_out: &mut Omissions) 
         let reason = match path {
             "attachments" => "hand these files to students yourself",
             "solution" => "put the explanation in `editorial` if students should see it",
-            "generators" => "the tests that they made are imported",
+            "generators" => "generators are not run",
             "input_visualizer" | "output_visualizer" => "visualizers are not run",
             "answer_validator" | "answer_validators" => "answer validators are not run",
             _ => "it plays no part in judging",

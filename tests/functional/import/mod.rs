@@ -2,6 +2,7 @@
 
 mod archives;
 mod domjudge;
+mod exercism;
 mod programs;
 mod refusals;
 mod samples;

@@ -59,7 +59,7 @@ fn a_broken_package_is_refused_with_the_file_and_the_cause() {
     Package::tiny().with("domjudge-problem.ini", "special_compare = mine").is_refused(&["not in the package"]);
     Package::with_tests(&["secret/test 1"]).is_refused(&["secret/test 1", "such names are ignored"]);
     Package::tiny().without("problem.yaml").is_refused(&["problem.yaml: there is no such file"]);
-    Package::tiny().without("data/secret").is_refused(&["data/secret/: there are no tests"]);
+    Package::tiny().without("data").is_refused(&["data/secret/: there are no tests"]);
     Package::tiny().without("data/secret/2.ans").is_refused(&["data/secret/2.in: it has no .ans"]);
     Package::tiny().without("data/secret/2.in").is_refused(&["data/secret/2.ans: it has no .in"]);
     assert_refused(&Workspace::new(), "nowhere", &["cannot import nowhere", "No such file"]);

@@ -4,7 +4,8 @@ use super::{Package, failing, judge};
 use crate::support::{Verdict, assert_has, assert_lacks};
 
 #[test]
-fn a_package_needs_no_sample() {
+fn either_kind_of_test_is_enough() {
+    assert_has(&Package::tiny().without("data/secret").imported().1, &["the samples decide"]);
     let (workspace, _) = Package::tiny().without("data/sample").imported();
     assert_eq!(judge(&workspace, &failing(&[])).score, Some(100.0));
     let unrun = workspace.judge_with(failing(&[]), &["--problem=tiny", "--examples"]);
