@@ -64,7 +64,7 @@ pub fn convert(
     files.push(NewFile::text(format!("project/{CARGO_MANIFEST}"), cargo_manifest));
     for (stub, example) in config.files.examples(package, &stubs)? {
         let text = package.text(example)?;
-        allows_unsafe |= has_unsafe(&text) || has_unsafe(&package.text(stub)?);
+        allows_unsafe |= has_unsafe(&package.text(stub)?) || has_unsafe(&text);
         files.push(NewFile::text(format!("reference/{stub}"), text));
     }
     let statement = docs::statement(package, config.blurb.as_deref(), left_out)?;
