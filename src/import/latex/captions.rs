@@ -18,8 +18,9 @@ impl Captions {
     pub fn find(latex: &str) -> Self {
         let (mut captions, mut scanner) = (Self::default(), Scanner { rest: latex });
         let mut counts = BTreeMap::new();
-        // The open figure or table, the labels in it so far, and how many parts of it are open.
-        let (mut open, mut labels, mut parts) = (None, Vec::new(), 0usize);
+        let (mut open, mut open_parts) = (None, 0usize);
+        // Of the open figure or table.
+        let (mut name, mut labels) = (None, Vec::new());
         while !scanner.rest.is_empty() {
             scanner.verbatim_until("\\");
             let command = scanner.command();
@@ -27,21 +28,18 @@ impl Captions {
             match (command, argument.trim_end_matches('*'), open) {
                 ("begin", "figure" | "wrapfigure", _) => open = Some("Figure"),
                 ("begin", "table", _) => open = Some("Table"),
-                ("begin", "subfigure", _) => parts += 1,
-                ("end", "subfigure", _) => parts = parts.saturating_sub(1),
-                ("end", "figure" | "wrapfigure" | "table", _) => open = None,
-                ("caption", _, Some(kind)) if parts == 0 && !scanner.rest.starts_with('*') => {
-                    let count = counts.entry(kind).and_modify(|count| *count += 1).or_insert(1);
-                    captions.coming.push_back(Some((kind, *count)));
-                    captions.by_label.extend(labels.drain(..).map(|label| (label, (kind, *count))));
+                ("begin", "subfigure", _) => open_parts += 1,
+                ("end", "subfigure", _) => open_parts = open_parts.saturating_sub(1),
+                ("end", "figure" | "wrapfigure" | "table", _) => {
+                    captions.by_label.extend(labels.drain(..).filter_map(|label| Some((label, name?))));
+                    (open, name) = (None, None);
+                }
+                ("caption", _, Some(kind)) if open_parts == 0 && !scanner.rest.starts_with('*') => {
+                    name = Some((kind, *counts.entry(kind).and_modify(|count| *count += 1).or_insert(1)));
+                    captions.coming.push_back(name);
                 }
                 ("caption", ..) => captions.coming.push_back(None),
-                ("label", _, Some(kind)) => match captions.coming.back() {
-                    Some(Some(name)) if parts == 0 && name.0 == kind => {
-                        captions.by_label.insert(argument.into(), *name);
-                    }
-                    _ => labels.push(argument.to_owned()),
-                },
+                ("label", _, Some(_)) => labels.push(argument.to_owned()),
                 _ => {}
             }
         }

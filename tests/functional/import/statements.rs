@@ -101,7 +101,7 @@ fn figures_labels_and_deletions_keep_their_meaning() {
 \begin{enumerate}[(a)] \item One \item Two \end{enumerate}
 \begin{enumerate}[nosep, label=\Roman*.] \item One \item Two \end{enumerate}
 \begin{figure}\caption{First}\end{figure}
-\begin{figure}\includegraphics{map.pdf}\caption{The map}\label{map}\end{figure}";
+\begin{figure}\includegraphics{map.pdf}\label{map}\caption{The map}\end{figure}";
     let expected = "H\u{336}i\u{336} in Figure\u{a0}2. (Old.)\n\n- **(a)** One\n- **(b)** Two\n\n- **I.** One\n- **II.** Two\n\n\
         Figure 1: First\n\n![](map.png)\n\nFigure 2: The map\n";
     assert_eq!(statement_of(&with_latex(latex).with("problem_statement/map.png", "")), expected);
