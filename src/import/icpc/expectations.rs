@@ -73,10 +73,17 @@ fn verdicts(codes: &Codes) -> Vec<Verdict> {
     let of_code = |code: &Code| match code {
         Code::Ac => [].as_slice(),
         Code::Wa => &[Verdict::WrongAnswer],
-        Code::Tle => &[Verdict::TimeLimit],
+        // A program that prints until its time is up passes the output limit here.
+        Code::Tle => &[Verdict::TimeLimit, Verdict::OutputLimit],
         Code::Rte => &[Verdict::RuntimeError, Verdict::MemoryLimit, Verdict::OutputLimit],
     };
-    codes.iter().flat_map(of_code).copied().collect()
+    let mut verdicts = Vec::new();
+    for verdict in codes.iter().flat_map(of_code) {
+        if !verdicts.contains(verdict) {
+            verdicts.push(*verdict);
+        }
+    }
+    verdicts
 }
 
 pub struct Expectations {

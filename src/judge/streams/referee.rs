@@ -13,6 +13,7 @@ use crate::judge::runner::Runner;
 use crate::judge::{Fault, Judge};
 use crate::model::limits::MIB;
 use crate::model::reason::{Cause, Reason};
+use crate::model::score::Credit;
 use crate::model::stream::{Stdin, Stream};
 use crate::model::verdict::Verdict;
 use crate::problem::{Problem, StreamsTask};
@@ -112,7 +113,7 @@ impl Referee for StreamsReferee<'_> {
         let mut output = tempfile::tempfile_in(self.cache.scratch_folder()).map_err(disk)?;
         std::io::copy(&mut self.open(&decode(answer)?)?, &mut output).map_err(disk)?;
         Ok(match &self.checker {
-            Some(checker) => checker.ask(&stdin, &expected, &mut output)?.credit.is_some(),
+            Some(checker) => checker.ask(&stdin, &expected, &mut output)?.credit == Some(Credit::FULL),
             None => self.compare(&expected, &mut output, &stdin.flags, &mut [1, 1])?.is_none(),
         })
     }

@@ -29,7 +29,7 @@ fn a_tag_in_a_solution_overrules_its_folder() {
         .imported();
     let written = manifest(&workspace, "tiny");
     assert_eq!(written["reference"].as_str(), Some("solutions/mixed/a.c"));
-    assert_eq!(written["mistakes"][0]["any_of"].to_string(), r#"["wrong_answer", "time_limit"]"#);
+    assert_eq!(written["mistakes"][0]["any_of"].to_string(), r#"["wrong_answer", "time_limit", "output_limit"]"#);
     assert_has(&left_out, &["c.c: the package does not say"]);
 }
 

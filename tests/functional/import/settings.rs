@@ -95,7 +95,7 @@ accepted/b.txt: {language: python3, model_solution: true}";
         solutions = [{ file = "solutions/a.cpp" }]
         mistakes = [
             { file = "mistakes/brute_force/c.rs", any_of = ["runtime_error", "memory_limit", "output_limit"] },
-            { file = "mistakes/time_limit_exceeded/d.rs", any_of = ["time_limit"], permitted = ["wrong_answer"] },
+            { file = "mistakes/time_limit_exceeded/d.rs", any_of = ["time_limit", "output_limit"], permitted = ["wrong_answer"] },
         ]
     };
     let written = manifest(&package.imported().0, "tiny");
