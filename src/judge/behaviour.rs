@@ -81,10 +81,12 @@ pub enum Patience {
 pub fn study_all(
     judge: &Judge,
     problem: &Problem,
+    is_wanted: impl Fn(&Mistake) -> bool,
     suite: &Arc<Suite>,
     cancel: &Cancel,
 ) -> Result<Vec<KnownMistake>, Fault> {
-    let studied = parallel::map(judge.lanes(), &problem.mistakes, |mistake| {
+    let wanted: Vec<_> = problem.mistakes.iter().filter(|mistake| is_wanted(mistake)).collect();
+    let studied = parallel::map(judge.lanes(), &wanted, |mistake| {
         let study = || study(judge, problem, mistake, suite, cancel);
         let behaviour = match suite.is_practice {
             true => study()?,

@@ -22,7 +22,7 @@ use crate::model::reason::Reason;
 use crate::model::value::Value;
 use crate::model::verdict::Verdict;
 use crate::parallel;
-use crate::problem::Problem;
+use crate::problem::{Mistake, Problem};
 use crate::sandbox::Cancel;
 
 const MIN_SHARED_FAILURES: usize = 5;
@@ -44,6 +44,9 @@ pub fn diagnose(
         return Ok(Lesson::Lasting(None));
     }
     let suite = judge.suite(problem, false, cancel)?;
+    // Studying a slow mistake means waiting for it.
+    let has_timed_out = judgement.tests.iter().any(|test| test.verdict == Verdict::TimeLimit);
+    let may_fit = |mistake: &Mistake| has_timed_out || mistake.verdict != Verdict::TimeLimit;
     let studying = &cancel.part(None);
     let (trial, known) = parallel::both(
         judge.lanes(),
@@ -56,7 +59,7 @@ pub fn diagnose(
         },
         || match problem.practice {
             true => Ok(Practice::read(problem)?.mistakes),
-            false => study_all(judge, problem, &suite, studying),
+            false => study_all(judge, problem, may_fit, &suite, studying),
         },
     );
     let small = match trial? {

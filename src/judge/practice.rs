@@ -141,7 +141,7 @@ impl Judge {
         let index = Index {
             tests: cases.iter().map(entry).collect(),
             probe_sizes: probes.iter().map(|probe| probe.size).collect(),
-            mistakes: study_all(self, problem, &suite, cancel)?,
+            mistakes: study_all(self, problem, |_| true, &suite, cancel)?,
         };
         let index = serde_json::to_vec(&index).unwrap_or_default();
         let data = cases
