@@ -70,3 +70,15 @@ fn a_solution_that_is_only_slow_gets_the_usual_cause_as_a_guess() {
     assert_eq!(workspace.judge(solution("loop { }")).diagnosis, Some(format!("Add as you go. {GUESS}")));
     assert_eq!(workspace.judge(solution("loop { std::thread::park() }")).diagnosis, None);
 }
+
+#[test]
+fn a_mistake_that_hangs_unless_it_is_optimised_is_still_named() {
+    let tables = "[constraints]\nn = { values = '0..=1000' }\n\
+        [[mistakes]]\nfile = 'slip.rs'\nverdict = 'wrong_answer'\nmessage = 'One too many.'\n";
+    let head = manifest("fn double(n: i32) -> i32", &[("{ n = 21 }", "42")]);
+    let workspace = Workspace::with_problem("double", &(head + tables));
+    workspace.reference("double", "fn double(n: i32) -> i32 { 2 * n }");
+    workspace.write("problems/double/slip.rs", "fn double(n: i32) -> i32 { for _ in 0..u64::MAX {} 2 * n + 1 }");
+    let diagnosis = (0..TRIES).find_map(|_| workspace.judge("fn double(n: i32) -> i32 { n + n + 1 }").diagnosis);
+    assert_eq!(diagnosis.as_deref(), Some("One too many."));
+}
