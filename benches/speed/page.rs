@@ -1,4 +1,4 @@
-//! The practice page beside the terminal: from Edit on the page.
+//! The practice page beside the terminal: from Ctrl+Enter to the last result.
 
 mod chromium;
 mod http;
@@ -55,7 +55,7 @@ pub fn run(table: &mut Table) -> Result<()> {
         Some(browser) => {
             browser.open(&format!("{link}#/dungeon-game"))?;
             browser.evaluate(EDITOR_IS_THERE)?;
-            ("Ctrl+Enter to the last result", Box::new(move |serial| in_browser(&browser, serial)))
+            ("Edit on the page", Box::new(move |serial| in_browser(&browser, serial)))
         }
         None => {
             table.note(format!("The page was timed without a browser. To include one, put {}.", chromium::NEEDS));
