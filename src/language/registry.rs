@@ -46,6 +46,7 @@ pub struct Language {
     pub(super) extra_memory_mib: u32,
     #[serde(default)]
     starter: String,
+    pub interactive_starter: Option<String>,
     idle: Option<String>,
     /// Runs the same files, in problems that ask for it.
     pypy: Option<Arc<Language>>,

@@ -176,7 +176,9 @@ impl Problem {
     /// The file that a student starts from.
     pub fn starter_in(&self, language: &Language) -> String {
         let own = self.starter.as_ref().filter(|starter| language.has(&starter.path));
-        own.map_or_else(|| language.starter(self.form()), |starter| starter.text.clone())
+        let is_interactive = matches!(&self.kind, Kind::Streams(task) if task.protocol.is_interactive);
+        let interactive = language.interactive_starter.as_ref().filter(|_| is_interactive);
+        own.map(|starter| &starter.text).or(interactive).cloned().unwrap_or_else(|| language.starter(self.form()))
     }
 
     /// The Markdown that any student may read.

@@ -80,7 +80,8 @@ pub fn converse(
         if program.run.is_some() && !has_asked && questions.is_empty() && !program.has_failed() {
             questions.hang_up();
         }
-        if judge.run.is_some() && !has_replied && replies.is_empty() {
+        // An interactor may close its output to end the program's input, and go on listening.
+        if (judge.run.is_some() && !has_replied || replies.is_closed()) && replies.is_empty() {
             replies.hang_up();
         }
         if questions.heard > budget.reply_bytes {

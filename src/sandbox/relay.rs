@@ -113,6 +113,11 @@ impl<'a> Relay<'a> {
         self.backlog.is_empty()
     }
 
+    /// Whether the speaker has closed its end.
+    pub fn is_closed(&self) -> bool {
+        self.from.is_none()
+    }
+
     /// The listener meets the end of its input. The speaker can go on, and never meets a closed pipe.
     pub fn hang_up(&mut self) {
         self.to = None;

@@ -64,6 +64,19 @@ fn every_language_can_converse_and_an_open_test_shows_the_dialogue() {
 }
 
 #[test]
+fn a_checker_can_end_the_input_and_go_on_listening() {
+    if !can_judge("py") {
+        return;
+    }
+    let workspace = guessing(&["75 0"], 10_000);
+    let checker = "import os\nprint(75, flush=True)\nos.close(1)\nos._exit(42 if input() == '75' else 43)\n";
+    workspace.write("problems/guess/checker.py", checker);
+    assert_verdict(&judge(&workspace, "guess.py", "import sys\nprint(int(sys.stdin.read()))"), Verdict::Accepted, &[]);
+    // Most checkers do not, so a starter must not wait for the end.
+    assert_has(&workspace.run(&["show", "guess"]).exits(0).stdout, &["Read with input()"]);
+}
+
+#[test]
 fn a_verdict_does_not_depend_on_who_ends_first() {
     if !(can_judge("py") && can_judge("c")) {
         return;
