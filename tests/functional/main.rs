@@ -31,6 +31,8 @@ mod limits;
 mod listen;
 mod machine;
 mod manifest;
+#[cfg(feature = "web")]
+mod manual;
 mod matching;
 mod messages;
 #[cfg(target_os = "linux")]
