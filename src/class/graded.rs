@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::assignment::Assignment;
-use super::intake::{Intake, Layout};
+use super::intake::{Intake, Layout, SentFile};
 use super::regrade::Change;
 use super::roster::Listed;
 use super::standings::Standings;
@@ -11,6 +11,7 @@ use super::student::{Attempt, Student};
 use crate::model::judgement::Judgement;
 use crate::model::report::{Report, SubmissionResult, Unmatched};
 use crate::model::score::total;
+use crate::model::verdict::Verdict;
 use crate::render::audience::Audience;
 
 /// The JSON of `grade`: the report, and what a class adds to it.
@@ -51,8 +52,12 @@ impl Class {
         let attempts: Vec<_> = files
             .map(|(file, result)| Attempt { sender: file.sender, receipt: &file.receipt, work: file.work, result })
             .collect();
-        let Standings { problems, students, mut warnings } =
+        let Standings { problems, mut students, mut warnings } =
             Standings::new(assignment, roster, &intake.senders, &attempts);
+        for student in &mut students {
+            let failed = student.problems.iter().filter(|problem| problem.verdict != Some(Verdict::Accepted));
+            student.notes.extend(failed.filter_map(|problem| unsent_files(&intake.files[problem.result?])));
+        }
         if results.iter().any(|result| result.practice) {
             warnings.push(
                 "these are practice scores, from a students' copy. For grades, use the workspace with the hidden tests"
@@ -82,4 +87,13 @@ impl Class {
     pub fn max_score(&self) -> f64 {
         total(self.problems.iter().map(|(_, weight)| *weight))
     }
+}
+
+/// A file that was left out of a Cargo project may be why it fails.
+fn unsent_files(SentFile { pairing, .. }: &SentFile) -> Option<String> {
+    let project = pairing.entry.project()?;
+    let own = pairing.submission.files.layer(project);
+    let unsent: Vec<_> = project.starters().map(|(name, _)| name).filter(|name| !own.contains_key(*name)).collect();
+    let slug = pairing.entry.slug();
+    (!unsent.is_empty()).then(|| format!("{slug} came without {}, so the starter's was used", unsent.join(", ")))
 }

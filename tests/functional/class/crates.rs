@@ -63,6 +63,8 @@ fn a_project_is_found_however_it_is_handed_in() {
     let (lib, sum) = (LIB.as_bytes(), SUM.as_bytes());
     let files: &Files = &[
         ("zipped.zip", &zip(WHOLE)),
+        ("capital/tally/src/lib.rs", lib),
+        ("capital/tally/src/Sum.rs", sum),
         ("editable/tally/src/lib.rs", lib),
         ("editable/tally/src/sum.rs", sum),
         ("flat/lib.rs", lib),
@@ -78,16 +80,18 @@ fn a_project_is_found_however_it_is_handed_in() {
     ];
     unpack(&workspace, "class", files);
     let graded = grade(&workspace, &["class", "--out", "out"]);
-    let scores = "clone 100,editable 100,flat 100,half 50,lone 100,module 100,nested 100,unchanged 0,zipped 100";
+    let scores =
+        "capital 100,clone 100,editable 100,flat 100,half 50,lone 100,module 100,nested 100,unchanged 0,zipped 100";
     graded.assert("folders", &Vec::from_iter(scores.split(',')));
-    assert_eq!((graded.list("results").len(), graded.list("unmatched").len()), (9, 0));
+    assert_eq!((graded.list("results").len(), graded.list("unmatched").len()), (10, 0));
+    assert_eq!(graded.column("notes").concat().matches("tally came without src/lib.rs, so the starter's").count(), 1);
     assert_has(graded.reason("ignored", "clone/tests/open.rs"), &["the instructor's is used"]);
     assert_has(&read(&workspace, "out/feedback/unchanged.html"), &["The starter, unchanged"]);
     let digests: BTreeSet<_> = graded.list("results").iter().map(|result| result["source_digest"].as_str()).collect();
     assert_eq!(
         digests.len(),
-        5,
-        "the five whole solutions are one, and `module` differs from them only in its other files"
+        6,
+        "`module` and `capital` differ from the five that are alike only in their other files"
     );
     assert_has(&read(&workspace, "out/feedback/clone.html"), &["src/sum.rs", "all.iter().sum()"]);
     for page in ["feedback/half.html", "results.json", "junit.xml", "report.html"] {
@@ -191,6 +195,17 @@ fn a_repair_of_one_file_keeps_the_students_others() {
     assert_has(&broken.column("notes")[0], &["does not compile", "sum.rs"]);
     workspace.write("repairs/ada/tally/sum.rs", SUM);
     assert_eq!(grade(&workspace, &["--replace=repairs", "--deduct=10%"]).scores(), ["ada 90"]);
+}
+
+#[test]
+fn another_answer_that_lies_in_a_crate_is_graded_unless_it_is_a_module() {
+    let workspace = mixed_course();
+    let lib = format!("mod triple;\n{LIB}");
+    let files: &Files =
+        &[("lib.rs", lib.as_bytes()), ("sum.rs", SUM.as_bytes()), ("double.rs", DOUBLED), ("triple.rs", b"")];
+    unpack(&workspace, "submissions/ada/tally/src", files);
+    let graded = grade(&workspace, &[]);
+    assert_eq!((graded.scores(), graded.list("results").len()), (vec!["ada 200".into()], 2));
 }
 
 #[test]

@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use evidence::{CargoProblem, CargoProblems, no_editable_file};
 
 use super::claims::{Basis, Claim, MOST_UNNAMED, not_assigned};
+use super::layout::stem;
 use super::tree::{OwnFile, Tree, is_in_tests, is_named_as_test, split_folder};
 use crate::language::public_names;
 use crate::model::project::{CARGO_MANIFEST, Project};
@@ -106,16 +107,38 @@ impl<'s, 'a> Search<'s, 'a> {
         for (root, problems) in roots {
             let problems: Vec<_> = problems.into_values().filter(|(_, index)| self.is_free(*index)).collect();
             let Some((_, first)) = problems.first() else { continue };
-            let offer = |(problem, index): &(&'s CargoProblem<'a>, usize)| {
-                let name = |path| problem.project.name_of(path, &self.files[*index].origin.own_path);
-                (*problem, self.tree.below(root).filter_map(|(path, at)| Some((name(path)?, at))).collect())
-            };
-            let offers = problems.iter().map(offer).collect();
+            let offers =
+                problems.iter().map(|(problem, index)| (*problem, self.under(root, problem, *index))).collect();
             let taken = self.take(&self.folder_label(root, *first), root, offers);
             if let Some(problem) = taken.first() {
                 self.pass_over_the_rest(root, problem, &taken);
             }
         }
+    }
+
+    /// The problem's editable files in the crate at `root`, of which the one at `index` is expected.
+    fn under(&self, root: &str, problem: &CargoProblem, index: usize) -> Editable {
+        let (project, mut files) = (problem.project, Editable::new());
+        let mut miscased = Editable::new();
+        for (path, at) in self.tree.below(root) {
+            let expected = project.expected_files.iter().find(|name| name.eq_ignore_ascii_case(&path[root.len()..]));
+            miscased.extend(expected.map(|name| (name.clone(), at)));
+            if expected.is_some() || !self.is_stray(root, at) {
+                files.extend(project.name_of(path, &self.files[index].origin.own_path).map(|name| (name, at)));
+            }
+        }
+        // On macOS and Windows, `mod shed` finds `Shed.rs`.
+        miscased.into_iter().chain(files).collect()
+    }
+
+    /// Whether a file is named after a problem of another kind, and nothing else in the crate names it.
+    fn is_stray(&self, root: &str, index: usize) -> bool {
+        let name = self.files[index].name();
+        let is_cargo = |slug: &str| self.problems.all.iter().any(|problem| problem.entry.slug() == slug);
+        let names_it = |(_, other): (&str, usize)| other != index && self.files[other].source.text.contains(stem(name));
+        self.problems.workspace.languages().of(name).is_some()
+            && self.problems.named(name).is_some_and(|slug| !is_cargo(slug))
+            && !self.tree.below(root).any(names_it)
     }
 
     /// A path that names the folder as a file would be named. The file at `index` lies in it.
@@ -139,7 +162,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 continue;
             } else if !is_source {
                 Remark::Ignored(NOT_EDITABLE)
-            } else if name.starts_with("src/") {
+            } else if name.starts_with("src/") && !self.is_stray(root, index) {
                 Remark::Refused(no_editable_file(first.entry.slug(), first.project))
             } else {
                 continue;

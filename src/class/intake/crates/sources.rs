@@ -28,6 +28,8 @@ impl Crate<'_> {
         let is_in_place = |(name, file): (&String, &_)| self.project.name_of(file, shown).as_ref() == Some(name);
         let sources = if files.iter().map(|(name, file)| (name, file.path.as_str())).all(is_in_place) {
             Sources::of_layer(files, self.project)
+        } else if let Some(root) = self.project.root_of(shown) {
+            Sources::under(root, files, self.project)
         } else {
             // A site has renamed the files, so they are shown in a folder named after what it put before them.
             let start = shown.strip_suffix(split_folder(&main.origin.own_path).1).unwrap_or(shown);
