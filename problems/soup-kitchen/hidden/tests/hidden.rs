@@ -2,7 +2,9 @@ mod cooking {
     use std::collections::HashSet;
     use std::panic::catch_unwind;
     use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::{Condvar, Mutex};
     use std::thread;
+    use std::time::Duration;
 
     use soup_kitchen::cook_all;
 
@@ -24,10 +26,19 @@ mod cooking {
         assert_eq!(times.map(AtomicUsize::into_inner), [1; 40]);
     }
 
+    /// The first orders linger, which gives a thread too many its chance. A right answer passes however long they take.
     #[test]
     fn there_are_no_more_threads_than_cooks() {
         for cooks in [1, 3] {
-            let threads: HashSet<_> = cook_all(vec![(); 12], cooks, |()| thread::current().id()).into_iter().collect();
+            let (begun, changed) = (Mutex::new(0), Condvar::new());
+            let cook = |()| {
+                let mut begun = begun.lock().unwrap();
+                *begun += 1;
+                changed.notify_all();
+                drop(changed.wait_timeout_while(begun, Duration::from_millis(50), |begun| *begun <= cooks));
+                thread::current().id()
+            };
+            let threads: HashSet<_> = cook_all(vec![(); 12], cooks, cook).into_iter().collect();
             assert!((1..=cooks).contains(&threads.len()), "{} threads did the work of {cooks}", threads.len());
         }
     }
