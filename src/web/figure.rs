@@ -29,14 +29,12 @@ pub enum Figure {
         text: String,
         pointer: Option<String>,
     },
-    /// Part of a program's input or output, and how many lines are left out around it.
+    /// Part of a program's input or output, and how many lines are left out around it. A transcript has its turns too.
     Lines {
         lines: Vec<Cell>,
         before: usize,
         after: usize,
-    },
-    Dialogue {
-        turns: Vec<Turn>,
+        turns: Option<Vec<Turn>>,
     },
     Grid {
         rows: Vec<Vec<Cell>>,
@@ -91,15 +89,19 @@ impl Figure {
 
     /// The middle of a long one is left out. Text that is no transcript is shown as it is.
     pub fn dialogue(transcript: &str) -> Self {
-        let Some(turns) = dialogue::turns(transcript) else { return Self::lines(transcript) };
         let cut = |turn: Turn| Turn { text: style::cut(&turn.text, MAX_TEXT), ..turn };
-        Self::Dialogue { turns: dialogue::shortened(turns, MAX_LINES).into_iter().map(cut).collect() }
+        let turns = dialogue::turns(transcript).map(|turns| dialogue::shortened(turns, MAX_LINES));
+        Self::lines_with(transcript, turns.map(|turns| turns.into_iter().map(cut).collect()))
     }
 
     pub fn lines(text: &str) -> Self {
+        Self::lines_with(text, None)
+    }
+
+    fn lines_with(text: &str, turns: Option<Vec<Turn>>) -> Self {
         let cell = |line: &str| Cell { text: style::block(&style::cut(line, MAX_TEXT)), differs: false };
         let lines: Vec<_> = text.lines().take(MAX_LINES).map(cell).collect();
-        Self::Lines { after: text.lines().count() - lines.len(), lines, before: 0 }
+        Self::Lines { after: text.lines().count() - lines.len(), lines, before: 0, turns }
     }
 
     /// A map, with a row for each key. Each entry is held against the other map's entry of the same key.

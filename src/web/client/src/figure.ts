@@ -1,7 +1,7 @@
 // Draws values.
 
 import { type Child, h, svg } from "./dom";
-import type { Cell, DetailView, Excerpt, Figure, InputView, Node as TreeNode } from "./types";
+import type { Cell, DetailView, Excerpt, Figure, InputView, Node as TreeNode, Turn } from "./types";
 
 const SPEAKERS = { judge: "Judge", you: "You" };
 const STEP = { across: 34, down: 46 };
@@ -37,6 +37,12 @@ function tree(nodes: TreeNode[], text: string): SVGElement {
   return svg("svg", { class: "tree", viewBox, role: "img", "aria-label": `A tree: ${text}`, ...size }, edges, boxes);
 }
 
+function dialogue(turns: Turn[]): HTMLElement {
+  const line = ({ speaker, text }: Turn) =>
+    h("div", { class: speaker ?? "quiet" }, h("b", {}, speaker && SPEAKERS[speaker]), h("pre", {}, text));
+  return h("div", { class: "value lines dialogue", tabindex: 0 }, turns.map(line));
+}
+
 export function figure(value: Figure): Element {
   switch (value.kind) {
     case "text":
@@ -47,6 +53,7 @@ export function figure(value: Figure): Element {
         value.pointer && h("span", { class: "bad" }, `\n${value.pointer}`),
       );
     case "lines":
+      if (value.turns) return dialogue(value.turns);
       return h(
         "pre",
         { class: "value lines", tabindex: 0 },
@@ -54,14 +61,6 @@ export function figure(value: Figure): Element {
         value.lines.map((line) => cell("span", line)),
         value.lines.length === 0 && h("span", { class: "quiet" }, "(nothing)"),
         leftOut(value.after),
-      );
-    case "dialogue":
-      return h(
-        "div",
-        { class: "value lines dialogue", tabindex: 0 },
-        value.turns.map(({ speaker, text }) =>
-          h("div", { class: speaker ?? "quiet" }, h("b", {}, speaker && SPEAKERS[speaker]), h("pre", {}, text)),
-        ),
       );
     case "grid":
       return h(

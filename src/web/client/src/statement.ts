@@ -38,7 +38,10 @@ export class Statement {
           "dl",
           { class: "fields" },
           inputFields(example),
-          field(example.output?.kind === "dialogue" ? "Dialogue" : "Output", example.output && figure(example.output)),
+          field(
+            example.output?.kind === "lines" && example.output.turns ? "Dialogue" : "Output",
+            example.output && figure(example.output),
+          ),
         ),
         example.explanation && prose(example.explanation),
       ),
