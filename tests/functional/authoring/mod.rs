@@ -2,6 +2,7 @@
 
 mod cargo;
 mod class;
+mod export;
 mod fooled;
 mod programs;
 mod survey;
