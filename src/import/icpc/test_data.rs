@@ -10,6 +10,8 @@ use crate::import::staging::NewFile;
 
 pub const SAMPLE: &str = "data/sample";
 pub const SECRET: &str = "data/secret";
+/// BAPCtools writes the folders' settings from this, and they are often not committed.
+const GENERATORS: &str = "generators/generators.yaml";
 const ANNOTATION_ENDINGS: [&str; 7] = ["hint", "desc", "png", "jpg", "jpeg", "svg", "pdf"];
 const DISPLAY_ENDINGS: [&str; 3] = ["out", "statement", "interaction"];
 
@@ -118,6 +120,10 @@ pub fn read(package: &Package, metadata: &Metadata, left_out: &mut Omissions) ->
             return Err(refusal(format!("{SECRET}/"), "there are no tests", next_step));
         }
         reader.left_out.add(format!("{SECRET}/"), format!("there are no tests, so the samples decide. {next_step}"));
+    }
+    let sets_flags = package.text(GENERATORS).is_ok_and(|text| text.contains("output_validator_"));
+    if sets_flags && root.find_settings(|settings| settings.output_flags().is_some()).is_none() {
+        reader.left_out.add(GENERATORS, "its arguments for the output validator. Run the generators, and import again");
     }
     Ok(Data { tests: reader.tests, root, shown_samples })
 }

@@ -71,6 +71,7 @@ fn what_stays_behind_is_listed() {
         .with("data/extra/1.in", "")
         .with("data/secret/1.hint", "")
         .with("slides/a.tex", "")
+        .with("generators/generators.yaml", "test_group.yaml: {output_validator_args: [case_sensitive]}")
         .with("input_validators/a.ctd", "")
         .with("problem.yaml", "{difficulty: 3, allow_file_writing: true}")
         .imported();
@@ -78,6 +79,7 @@ fn what_stays_behind_is_listed() {
     assert_has(&left_out, &solutions);
     assert_has(&left_out, &["maybe/a.rs: the package does not say", "attachments/", "data/extra", "hints"]);
     assert_has(&left_out, &["older.py: it is in Python 2", "slides/", "a.ctd", "`difficulty`", "`allow_file_writing`"]);
+    assert_has(&left_out, &["generators.yaml: its arguments for the output validator"]);
     assert_lacks(&left_out, &["alone"]);
     assert_eq!(manifest(&workspace, "tiny")["reference"].as_str(), Some("solutions/alone/a.C.cpp"));
 }
