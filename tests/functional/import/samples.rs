@@ -78,6 +78,6 @@ fn interactive_and_multi_pass_packages_are_judged() {
         let (workspace, _) = package.clone().with("problem.yaml", settings).imported();
         let verdicts = ["nothing", "secret/2", "again"].map(|test| judge(&workspace, &replying(test)).verdict);
         assert_eq!(verdicts, [Verdict::Accepted, Verdict::WrongAnswer, on_second_pass], "{settings}");
-        assert_has(&workspace.run(&["show", "tiny"]).stdout, &["<first sample", "<second sample"]);
+        assert_has(&workspace.run(&["show", "tiny"]).stdout, &["judge < first sample", "<second sample"]);
     }
 }
