@@ -10,7 +10,6 @@ use serde::Serialize;
 use super::select::Selection;
 use super::{Context, Exit, watch};
 use crate::grading::{Event, Grader, Options, Search, finds_only_crashes, no_counterexamples};
-use crate::model::interface::Source;
 use crate::model::judgement::Advice;
 use crate::model::names;
 use crate::model::report::{Report, SubmissionResult};
@@ -238,8 +237,7 @@ impl Tester<'_> {
             Event::Judged(judgement) => {
                 bar.finish_and_clear();
                 let result = &audience.view(judgement);
-                let is_marked = |file: &&Source| result.marks.first().is_some_and(|mark| mark.path == file.path);
-                let source = files.others.iter().find(is_marked).unwrap_or(&files.main);
+                let source = files.marked_in(result);
                 said = self.say(|style| {
                     View { style, result, problem, source, audience, verbose: arguments.verbose }.render()
                 });
