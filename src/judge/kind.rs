@@ -75,8 +75,11 @@ pub(super) trait Kind: Sync {
     }
     /// The same for two answers that count as equal.
     fn essence(&self, answer: &[u8]) -> Option<String>;
-    /// Whether to spare the wait for a test of this group, after so many time-outs.
-    fn skips(&self, time_outs: usize, group: &Group, has_failed_in_group: bool) -> bool;
+    /// Whether to spare the wait for a test of this group, after so many time-outs. By default only what can earn
+    /// nothing is skipped: a package must score as on its own judge, and one `#[test]`'s loop says nothing of the next.
+    fn skips(&self, time_outs: usize, group: &Group, has_failed_in_group: bool) -> bool {
+        time_outs > 0 && group.all_or_nothing && has_failed_in_group
+    }
     /// Asked when a program passes nothing: an error if no program in its language could.
     fn check_runtime(&self, _: &Judge, _: &Problem, _: &Language, _: &Cancel) -> Result<(), Fault> {
         Ok(())

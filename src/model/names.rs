@@ -14,6 +14,16 @@ pub fn position(name: &str, known: &[&str]) -> Option<usize> {
     exact.or_else(|| known.iter().position(|known| fold(known) == fold(name)))
 }
 
+/// The last part of a path with slashes.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// `two-sum` becomes `Two Sum`.
+pub fn title(slug: &str) -> String {
+    slug.split(['-', '_']).map(camel_case).collect::<Vec<_>>().join(" ")
+}
+
 pub fn camel_case(name: &str) -> String {
     let words = name.split(|letter: char| !letter.is_alphanumeric());
     let capitalised = words.flat_map(|word| {

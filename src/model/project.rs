@@ -12,6 +12,9 @@ pub const CARGO_LOCK: &str = "Cargo.lock";
 /// Of the files that are taken from one student.
 pub const MAX_FILES: usize = 200;
 pub const MAX_MIB: usize = 4;
+/// Of each of the instructor's folders.
+pub const MAX_FOLDER_FILES: usize = 1000;
+pub const MAX_FOLDER_MIB: u64 = 32;
 
 /// Files by their paths from the crate's root.
 pub type Layer = BTreeMap<String, Source>;
@@ -92,12 +95,17 @@ impl Project {
         self.expected_files.iter().position(|name| Path::new(name).file_name() == Path::new(path).file_name())
     }
 
+    /// The expected file with this file's own name.
+    pub fn expected_as(&self, path: &str) -> Option<&str> {
+        self.namesake(path).map(|at| self.expected_files[at].as_str())
+    }
+
     /// What a file that lies with `main` is in the crate, if it is editable.
     pub fn name_of(&self, path: &str, main: &str) -> Option<String> {
         let name = match self.root_of(main) {
             Some(root) => path.strip_prefix(root)?.to_owned(),
             None => {
-                let stands_for = self.namesake(main).map_or(self.main_file(), |at| &self.expected_files[at]);
+                let stands_for = self.expected_as(main).unwrap_or(self.main_file());
                 match path.strip_prefix(folder_of(main))? {
                     _ if path == main => stands_for.to_owned(),
                     beside => format!("{}{beside}", folder_of(stands_for)),
@@ -109,12 +117,30 @@ impl Project {
             .filter(|name| self.is_editable(name))
     }
 
+    /// The editable files that a submission has itself.
+    pub fn own_files(&self, main: &Source, others: &[Source]) -> Layer {
+        let named = |file: &Source| Some((self.name_of(&file.path, &main.path)?, file.clone()));
+        others.iter().chain([main]).filter_map(named).collect()
+    }
+
     /// The crate's editable files: a submission's own, and the starter's for those that it lacks.
     pub fn editable_files(&self, main: &Source, others: &[Source]) -> Layer {
-        let own = others.iter().chain([main]).filter_map(|file| Some((self.name_of(&file.path, &main.path)?, file)));
-        let starters = self.starters().map(|(name, file)| (name.to_owned(), file));
-        starters.chain(own).map(|(name, file)| (name, file.clone())).collect()
+        let starters = self.starters().map(|(name, file)| (name.to_owned(), file.clone()));
+        starters.chain(self.own_files(main, others)).collect()
     }
+}
+
+pub fn is_past_the_limit(own_files: &Layer) -> bool {
+    own_files.len() > MAX_FILES || own_files.values().map(|file| file.text.len()).sum::<usize>() > MAX_MIB << 20
+}
+
+pub fn package_name(manifest: &str) -> Option<String> {
+    Some(manifest.parse::<toml::Table>().ok()?.get("package")?.get("name")?.as_str()?.into())
+}
+
+/// The manifest of a crate with no dependencies.
+pub fn plain_manifest(package: &str) -> String {
+    format!("[package]\nname = \"{package}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n")
 }
 
 /// With its slash.

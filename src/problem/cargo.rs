@@ -8,15 +8,15 @@ use super::streams::refuse_program_keys;
 use crate::language::{public_names, test_modules};
 use crate::model::interface::Source;
 use crate::model::limits::MIB;
-use crate::model::project::{CARGO_LOCK, CARGO_MANIFEST, Layer, Project};
+use crate::model::project::{
+    CARGO_LOCK, CARGO_MANIFEST, Layer, MAX_FOLDER_FILES, MAX_FOLDER_MIB, Project, plain_manifest,
+};
 
-pub const PROJECT: &str = "project";
-pub const HIDDEN: &str = "hidden";
-pub const REFERENCE: &str = "reference";
+const PROJECT: &str = "project";
+const HIDDEN: &str = "hidden";
+const REFERENCE: &str = "reference";
 /// A published copy's list of its tests. It has no reference to find them with.
 pub const TEST_LIST: &str = "tests.json";
-const MAX_FILES: usize = 1000;
-const MAX_MIB: u64 = 32;
 const NOT_FOR_CARGO: (&str, &str) = ("means nothing to a Cargo problem, whose tests are its #[test]s", "remove it");
 
 #[derive(Debug)]
@@ -34,7 +34,7 @@ impl CargoTask {
         let (mut open, hidden) = (layer(PROJECT, reader), layer(HIDDEN, reader));
         let slug = &reader.files.slug;
         let path = reader.files.shown(&format!("{PROJECT}/{CARGO_MANIFEST}"));
-        open.entry(CARGO_MANIFEST.into()).or_insert_with(|| Source::new(path, plain_manifest(slug)));
+        open.entry(CARGO_MANIFEST.into()).or_insert_with(|| Source::new(path, implied_manifest(slug)));
         let editable =
             if cargo.editable.is_empty() { &Placed::unplaced(vec!["src/**".into()]) } else { &cargo.editable };
         let mut project = Project {
@@ -113,10 +113,10 @@ impl CargoTask {
 }
 
 /// For a project without one. `cargo package` leaves out any folder that has a manifest, so bundled problems do not.
-fn plain_manifest(slug: &str) -> String {
+fn implied_manifest(slug: &str) -> String {
     let name = slug.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_', "-");
     let start = if name.starts_with(|letter: char| letter.is_ascii_alphabetic()) { "" } else { "problem-" };
-    format!("[package]\nname = \"{start}{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n")
+    plain_manifest(&format!("{start}{name}"))
 }
 
 /// The files under one of the problem's folders, without what Cargo built there.
@@ -128,8 +128,8 @@ fn layer(folder: &str, reader: &mut Reader) -> Layer {
     below.retain(|name| !name.split('/').any(|part| crate::disk::is_litter(part.as_ref())));
 
     let bytes: u64 = below.iter().filter_map(|name| reader.files.size(name)).sum();
-    if below.len() > MAX_FILES || bytes > MAX_MIB * MIB {
-        let message = format!("{prefix} holds more than the limit of {MAX_FILES} files or {MAX_MIB} MiB");
+    if below.len() > MAX_FOLDER_FILES || bytes > MAX_FOLDER_MIB * MIB {
+        let message = format!("{prefix} holds more than the limit of {MAX_FOLDER_FILES} files or {MAX_FOLDER_MIB} MiB");
         reader.faults.add(None, message, "remove what the tests do not need");
         return Layer::new();
     }

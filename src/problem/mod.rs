@@ -34,6 +34,9 @@ use crate::model::range::Range;
 use crate::model::score::Group;
 use crate::model::verdict::Verdict;
 
+/// In `license`, between a package's licence and its owner.
+pub const OWNED_BY: &str = ", rights owned by ";
+
 #[derive(Debug, serde::Deserialize)]
 #[serde(try_from = "Files")]
 pub struct Problem {

@@ -26,7 +26,7 @@ pub struct Turn {
 
 /// Whether the judge decides what the solution reads.
 pub fn is_held(problem: &Problem) -> bool {
-    matches!(&problem.kind, Kind::Streams(task) if task.protocol.is_interactive || task.protocol.max_passes > 1)
+    matches!(&problem.kind, Kind::Streams(task) if task.protocol.is_dialogue())
 }
 
 /// `None` for text that is no transcript, such as an answer that only the checker reads.

@@ -1,14 +1,12 @@
 //! A submission to a Cargo problem, to and from its files by their paths in the crate.
 
 use super::sources::Sources;
-use crate::model::interface::Source;
 use crate::model::project::{Layer, Project, folder_of};
 
 impl Sources {
     /// The editable files that it has itself.
     pub fn layer(&self, project: &Project) -> Layer {
-        let named = |file: &Source| Some((project.name_of(&file.path, &self.main.path)?, file.clone()));
-        self.others.iter().chain([&self.main]).filter_map(named).collect()
+        project.own_files(&self.main, &self.others)
     }
 
     /// The files keep their paths. `None` when none of them is one that the project expects.

@@ -4,11 +4,9 @@ use serde_json::json;
 
 use super::package::Package;
 use super::scoring::Scoring;
-use crate::problem::{Problem, StreamsTask};
+use crate::problem::{OWNED_BY, Problem, StreamsTask};
 
 const LICENSES: [&str; 7] = ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"];
-/// What `import` puts between a licence and its owner.
-const OWNED_BY: &str = ", rights owned by ";
 
 pub fn add(package: &mut Package, problem: &Problem, task: &StreamsTask, scoring: &Scoring) {
     let mut kinds = vec![if scoring.is_pass_fail() { "pass-fail" } else { "scoring" }];

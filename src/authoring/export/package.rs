@@ -89,7 +89,3 @@ pub fn plain_name(name: &str) -> String {
 pub fn numbered(index: usize, count: usize, name: &str) -> String {
     format!("{:0digits$}-{}", index + 1, plain_name(name), digits = count.to_string().len())
 }
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}

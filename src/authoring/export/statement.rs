@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::package::{Content, Package, file_name, plain_name};
+use super::package::{Content, Package, plain_name};
+use crate::model::names::file_name;
 use crate::problem::Problem;
 use crate::render::markdown;
 

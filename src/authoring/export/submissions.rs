@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::metadata::language_code;
-use super::package::{Package, file_name, plain_name};
+use super::package::{Package, plain_name};
 use super::scoring::Scoring;
 use crate::grading::{Fault, Grader, Job, Search};
 use crate::language::{Include, RUST, java_classes};
 use crate::model::interface::Source;
 use crate::model::judgement::Judgement;
+use crate::model::names::file_name;
 use crate::model::reason::Reason;
 use crate::model::verdict::Verdict;
 use crate::problem::Problem;

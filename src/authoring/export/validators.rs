@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::package::{Content, Package, file_name, numbered};
+use super::package::{Content, Package, numbered};
 use super::test_data::Test;
 use crate::language::{Languages, java_classes};
 use crate::model::interface::Source;
+use crate::model::names::file_name;
 use crate::problem::{Convention, StreamsTask, Validator};
 
 /// problemtools takes each entry of `output_validator/` for a program of its own.

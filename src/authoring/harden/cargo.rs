@@ -42,7 +42,7 @@ fn line_up(problem: &Arc<Problem>) -> Vec<(Suspect, Job)> {
         return line_up;
     };
     let files = &reference.submission.files;
-    for original in [&files.main].into_iter().chain(&files.others).filter(|file| file.path.ends_with(".rs")) {
+    for original in files.all().filter(|file| file.path.ends_with(".rs")) {
         for (suspect, mutant) in named(problem, original, crate_mutants(&original.text)) {
             let mut job = reference.clone();
             let files = &mut job.submission.files;

@@ -61,8 +61,7 @@ pub fn interactive_files(slug: &str) -> NewFiles {
 }
 
 fn head(slug: &str) -> String {
-    let title: Vec<_> = slug.split(['-', '_']).map(names::camel_case).collect();
-    format!("#:schema ../{SCHEMA_FILE}\ntitle = \"{}\"\n", title.join(" "))
+    format!("#:schema ../{SCHEMA_FILE}\ntitle = \"{}\"\n", names::title(slug))
 }
 
 /// Writes a new problem's folder, and returns it.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::origin::Origin;
 use crate::model::interface::Source;
+use crate::model::project::folder_of;
 use crate::submission::{Neighbours, helpers};
 
 /// One of the files that a student sent together.
@@ -22,7 +23,7 @@ impl OwnFile<'_> {
 
 /// The folder, with its slash, and the name.
 pub fn split_folder(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+    path.split_at(folder_of(path).len())
 }
 
 pub fn is_in_tests(name: &str) -> bool {

@@ -8,9 +8,10 @@ use toml_edit::value;
 
 use super::error::{Error, refusal};
 use super::omissions::Omissions;
-use super::package::{Package, file_name, is_within};
+use super::package::{Package, is_within};
 use super::staging::{NewFile, Place};
 use super::tables::{document, list, number, optional, switch, table};
+use crate::model::names::{self, file_name};
 use crate::model::project::CARGO_MANIFEST;
 
 pub const CONFIG: &str = ".meta/config.json";
@@ -74,7 +75,7 @@ pub fn convert(
     let has_given_files = package.under("src").any(|path| !stubs.contains(&path));
     let editable = if has_given_files { &stubs[..] } else { &[] };
     Ok(document(table([
-        ("title", value(title(place.slug))),
+        ("title", value(names::title(place.slug))),
         ("summary", optional(config.blurb.as_deref().map(str::trim))),
         ("source", value(config.source())),
         ("statement", value(statement.markdown)),
@@ -142,8 +143,4 @@ fn has_unsafe(code: &str) -> bool {
     let code = code.lines().filter_map(|line| line.split("//").next());
     code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
         .any(|word| word == "unsafe")
-}
-
-fn title(slug: &str) -> String {
-    slug.split(['-', '_']).map(crate::model::names::camel_case).collect::<Vec<_>>().join(" ")
 }

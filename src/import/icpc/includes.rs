@@ -5,8 +5,9 @@ use super::metadata::Metadata;
 use super::solutions::Solution;
 use crate::import::error::Error;
 use crate::import::omissions::Omissions;
-use crate::import::package::{Package, file_name};
+use crate::import::package::Package;
 use crate::import::staging::NewFile;
+use crate::model::names::file_name;
 
 pub struct Include {
     /// `None` is every language.

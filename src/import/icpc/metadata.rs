@@ -15,6 +15,7 @@ use crate::import::error::{Error, refusal, unsupported};
 use crate::import::omissions::Omissions;
 use crate::import::package::Package;
 use crate::model::names;
+use crate::problem::OWNED_BY;
 
 pub const PROBLEM_YAML: &str = "problem.yaml";
 #[rustfmt::skip]
@@ -257,7 +258,7 @@ impl Written {
 
     fn license(&self) -> String {
         let license = self.license.as_deref().unwrap_or("unknown");
-        self.rights_owner.as_ref().map_or(license.into(), |owner| format!("{license}, rights owned by {owner}"))
+        self.rights_owner.as_ref().map_or(license.into(), |owner| format!("{license}{OWNED_BY}{owner}"))
     }
 }
 

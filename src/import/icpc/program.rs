@@ -4,9 +4,9 @@ use super::constants::Constants;
 use super::language::{self, Language};
 use crate::import::error::{Error, refusal};
 use crate::import::omissions::Omissions;
-use crate::import::package::{Package, file_name};
+use crate::import::package::Package;
 use crate::import::staging::NewFile;
-use crate::model::names;
+use crate::model::names::{self, file_name};
 
 const HEADER_ENDINGS: [&str; 6] = [".h", ".hh", ".hpp", ".hxx", ".inc", ".tcc"];
 const RUN_PACKAGE: &str = include_str!("run_package.py");

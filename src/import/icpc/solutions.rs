@@ -5,7 +5,8 @@ use super::language::{self, Language};
 use super::metadata::Metadata;
 use crate::import::error::Error;
 use crate::import::omissions::Omissions;
-use crate::import::package::{Package, file_name};
+use crate::import::package::Package;
+use crate::model::names::file_name;
 
 pub struct Solution {
     /// Within the package.

@@ -4,10 +4,10 @@ use super::metadata::Metadata;
 use super::samples::ShownSample;
 use crate::import::error::{Error, refusal};
 use crate::import::omissions::Omissions;
-use crate::import::package::{Package, file_name, parent};
+use crate::import::package::{Package, parent};
 use crate::import::staging::{Content, NewFile};
 use crate::import::{html, latex, markdown};
-use crate::model::names;
+use crate::model::names::{self, file_name};
 
 /// DOMjudge keeps its statement at the top.
 const FOLDERS: [&str; 3] = ["statement", "problem_statement", ""];

@@ -5,8 +5,9 @@ use super::samples::{self, ShownSample};
 use super::settings::{ANNOTATIONS, Arguments, LEGACY_FILE, MODERN_FILE, Settings};
 use crate::import::error::{Error, refusal, unsupported};
 use crate::import::omissions::Omissions;
-use crate::import::package::{Package, file_name, is_within};
+use crate::import::package::{Package, is_within};
 use crate::import::staging::NewFile;
+use crate::model::names::file_name;
 
 pub const SAMPLE: &str = "data/sample";
 pub const SECRET: &str = "data/secret";

@@ -6,7 +6,8 @@ use super::metadata::Metadata;
 use super::program::{self, Program};
 use super::test_data::{Data, Test};
 use crate::import::omissions::Omissions;
-use crate::import::package::{Package, file_name, parent};
+use crate::import::package::{Package, parent};
+use crate::model::names::file_name;
 
 const FOLDERS: [&str; 3] = ["input_validators", "input_format_validators", "input_validator"];
 

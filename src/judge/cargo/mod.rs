@@ -10,7 +10,6 @@ use super::{Fault, Judge};
 use crate::cases::Plan;
 use crate::language::{CrateTest, Program};
 use crate::model::interface::Source;
-use crate::model::score::Group;
 use crate::model::value::Value;
 use crate::problem::{CargoTask, Label, MANIFEST, MAX_TESTS, Problem, TEST_LIST, Test};
 use crate::sandbox::Cancel;
@@ -95,11 +94,6 @@ impl Kind for CargoTask {
 
     fn essence(&self, _: &[u8]) -> Option<String> {
         None
-    }
-
-    /// One test's endless loop says nothing of the next, so only what can earn nothing is skipped.
-    fn skips(&self, time_outs: usize, group: &Group, has_failed_in_group: bool) -> bool {
-        time_outs > 0 && group.all_or_nothing && has_failed_in_group
     }
 }
 

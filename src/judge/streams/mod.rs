@@ -16,7 +16,6 @@ use super::runner::Runner;
 use super::{Fault, Judge, request};
 use crate::language::{Additions, BuildRequest, Language};
 use crate::model::interface::{Part, Source};
-use crate::model::score::Group;
 use crate::model::stream::{Stdin, Stream};
 use crate::model::value::Value;
 use crate::model::verdict::Verdict;
@@ -109,11 +108,6 @@ impl Kind for StreamsTask {
 
     fn essence(&self, answer: &[u8]) -> Option<String> {
         Some(self.answer_value(answer)?.text().split_whitespace().collect::<Vec<_>>().join(" "))
-    }
-
-    /// It must score as its package does, so only what can earn nothing is skipped.
-    fn skips(&self, time_outs: usize, group: &Group, has_failed_in_group: bool) -> bool {
-        time_outs > 0 && group.all_or_nothing && has_failed_in_group
     }
 
     /// A runtime that cannot start in the sandbox, or within the limits, fails every test just as a wrong program does.

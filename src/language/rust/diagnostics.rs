@@ -36,7 +36,7 @@ impl Message {
     }
 
     pub fn has_code(&self, wanted: &str) -> bool {
-        self.code.as_ref().is_some_and(|code| code.code == wanted)
+        self.code() == wanted
     }
 
     pub fn code(&self) -> &str {

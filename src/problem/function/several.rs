@@ -11,8 +11,7 @@ use crate::problem::{FunctionTask, Generate};
 /// Unless the problem has groups of its own, each function is one.
 pub fn give_groups(signature: &Signature, manifest: &Manifest, reader: &mut Reader) {
     if signature.has_several_names() && manifest.groups.is_empty() {
-        let group = |name: &str| Group::plain(name);
-        reader.groups = signature.functions().iter().map(|function| group(&function.name)).collect();
+        reader.groups = signature.functions().iter().map(|function| Group::plain(&function.name)).collect();
     }
 }
 

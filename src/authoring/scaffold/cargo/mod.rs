@@ -12,13 +12,11 @@ use crate::authoring::Error;
 use crate::disk::text::{self, Legacy};
 use crate::disk::{is_litter, shown};
 use crate::model::limits::MIB;
-use crate::model::project::CARGO_MANIFEST;
+use crate::model::project::{CARGO_MANIFEST, MAX_FOLDER_FILES, MAX_FOLDER_MIB, plain_manifest};
 use crate::problem::MANIFEST;
 use crate::render::markdown;
 
 pub const REFERENCE: &str = include_str!("reference.rs");
-const MAX_FILES: usize = 1000;
-const MAX_MIB: u64 = 32;
 const USUAL_STATEMENT: &str = "Complete the code in `src/`, so that the tests pass.";
 
 /// Contents, by path from the crate's root.
@@ -29,7 +27,7 @@ pub fn sample(slug: &str) -> NewFiles {
     let tests = |text: &str| text.replace("CRATE", &name);
     vec![
         file(MANIFEST, manifest(slug, USUAL_STATEMENT) + include_str!("sample.toml")),
-        file("project/Cargo.toml", format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n")),
+        file("project/Cargo.toml", plain_manifest(&name)),
         file("project/src/lib.rs", include_str!("starter.rs")),
         file("project/tests/open.rs", tests(include_str!("open.rs"))),
         file("hidden/tests/hidden.rs", tests(include_str!("hidden.rs"))),
@@ -137,8 +135,9 @@ fn read_crate(folder: &Path, notes: &mut Vec<String>) -> Result<Crate, Error> {
             continue;
         }
         size += entry.metadata().map_or(0, |file| file.len());
-        if files.len() == MAX_FILES || size > MAX_MIB * MIB {
-            let cause = format!("it holds more than the limit of {MAX_FILES} files or {MAX_MIB} MiB. Remove some");
+        if files.len() == MAX_FOLDER_FILES || size > MAX_FOLDER_MIB * MIB {
+            let limit = format!("the limit of {MAX_FOLDER_FILES} files or {MAX_FOLDER_MIB} MiB");
+            let cause = format!("it holds more than {limit}. Remove some");
             return Err(unreadable(folder, cause));
         }
         let bytes = std::fs::read(entry.path()).map_err(|cause| unreadable(entry.path(), cause))?;

@@ -6,7 +6,7 @@ use crate::class::intake::claims::Scope;
 use crate::class::intake::tree::OwnFile;
 use crate::model::interface::Clues;
 use crate::model::names::{fold, quoted};
-use crate::model::project::{CARGO_MANIFEST, Project};
+use crate::model::project::{CARGO_MANIFEST, Project, package_name};
 use crate::problem::Entry;
 use crate::submission::match_problem;
 use crate::workspace::Workspace;
@@ -104,10 +104,6 @@ impl<'a> CargoProblems<'a> {
         let strongest = evidence.into_iter().find(|supports| signs.iter().any(supports));
         signs.iter().map(|signs| strongest.is_some_and(|supports| supports(signs))).collect()
     }
-}
-
-pub(super) fn package_name(manifest: &str) -> Option<String> {
-    Some(manifest.parse::<toml::Table>().ok()?.get("package")?.get("name")?.as_str()?.into())
 }
 
 pub fn no_editable_file(slug: &str, project: &Project) -> String {

@@ -14,8 +14,8 @@ use super::claims::{Basis, Claim, MOST_UNNAMED, not_assigned};
 use super::layout::stem;
 use super::tree::{OwnFile, Tree, is_in_tests, is_named_as_test, split_folder};
 use crate::language::public_names;
-use crate::model::project::{CARGO_MANIFEST, Project};
-use evidence::{Signs, package_name};
+use crate::model::project::{CARGO_MANIFEST, Project, package_name};
+use evidence::Signs;
 
 const WITH_THE_REST: &str = "it goes with the rest of its project";
 const NOT_EDITABLE: &str = "it is not an editable file of its project, so the instructor's is used";
@@ -79,11 +79,6 @@ impl<'a> CargoProblems<'a> {
 
 fn is_rust(file: &OwnFile) -> bool {
     file.origin.own_path.ends_with(".rs")
-}
-
-/// The path in the project of the expected file that has this name.
-fn namesake<'p>(project: &'p Project, name: &str) -> Option<&'p String> {
-    project.expected_files.iter().find(|expected| split_folder(expected).1 == name)
 }
 
 type Offer<'s, 'a> = (&'s CargoProblem<'a>, Editable);
@@ -183,7 +178,7 @@ impl<'s, 'a> Search<'s, 'a> {
         loose.sort_by_cached_key(|index| {
             let name = self.files[*index].name();
             let is_main = projects().any(|project| split_folder(project.main_file()).1 == name);
-            let is_expected = projects().any(|project| namesake(project, name).is_some());
+            let is_expected = projects().any(|project| project.expected_as(name).is_some());
             (!is_main, self.problems.named(name).is_none(), !is_expected)
         });
         loose
@@ -195,7 +190,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 let (origin, helpers) = (self.files[index].origin, self.tree.helpers_of(index));
                 let offer = |problem: &'s CargoProblem<'a>| {
                     let project = problem.project;
-                    let own = namesake(project, self.files[index].name()).map_or(project.main_file(), String::as_str);
+                    let own = project.expected_as(self.files[index].name()).unwrap_or(project.main_file());
                     let beside = |name: &str| format!("{}{name}", split_folder(own).0);
                     let mut files = self.siblings(problem, index);
                     files.extend(helpers.iter().map(|(at, helper)| (beside(&helper.path), *at)));
@@ -213,12 +208,12 @@ impl<'s, 'a> Search<'s, 'a> {
     fn siblings(&self, problem: &CargoProblem, index: usize) -> Editable {
         let (project, file) = (problem.project, &self.files[index]);
         let is_named = || self.problems.named(file.name()).is_some_and(|slug| slug == problem.entry.slug());
-        if project.expected_files.len() < 2 || namesake(project, file.name()).is_none() && !is_named() {
+        if project.expected_files.len() < 2 || project.expected_as(file.name()).is_none() && !is_named() {
             return Editable::new();
         }
         let find = |name: &str| self.tree.find(&format!("{}{name}", split_folder(&file.origin.own_path).0));
         let others = project.expected_files.iter().skip(1);
-        let distinct = others.filter(|name| namesake(project, split_folder(name).1) == Some(name));
+        let distinct = others.filter(|name| project.expected_as(name) == Some(name.as_str()));
         distinct.filter_map(|name| Some((name.clone(), find(split_folder(name).1)?))).collect()
     }
 

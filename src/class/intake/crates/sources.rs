@@ -3,7 +3,7 @@
 use super::Crate;
 use crate::class::intake::placing::Item;
 use crate::class::intake::tree::{OwnFile, split_folder};
-use crate::model::project::{Layer, MAX_FILES, MAX_MIB};
+use crate::model::project::{Layer, MAX_FILES, MAX_MIB, is_past_the_limit};
 use crate::submission::Sources;
 
 impl Crate<'_> {
@@ -19,7 +19,7 @@ impl Crate<'_> {
                 None => {}
             }
         }
-        if files.len() > MAX_FILES || files.values().map(|file| file.text.len()).sum::<usize>() > MAX_MIB << 20 {
+        if is_past_the_limit(&files) {
             return Err(format!(
                 "its project has more than the limit of {MAX_FILES} editable files, or {MAX_MIB} MiB; remove some"
             ));
