@@ -279,7 +279,9 @@ impl Tester<'_> {
         match clock {
             Ok(Some(sheet)) => {
                 self.say(|style| format!("\n{}", summary::clock(style, &sheet, false)))?;
-                output.to_practise = assessment::lessons(workspace, &self.context.progress(workspace)?, &sheet);
+                if !sheet.running {
+                    output.to_practise = assessment::lessons(workspace, &self.context.progress(workspace)?, &sheet);
+                }
                 if let Some(lessons) = &output.to_practise {
                     self.say(|style| summary::lessons(style, lessons, &self.context.program()))?;
                 }

@@ -16,7 +16,7 @@ use crate::grading::{Fault, Grader, NoSandbox, Options, Search, Setup, WhoseCode
 use crate::language::Languages;
 use crate::model::limits::MIB;
 use crate::model::names;
-use crate::model::project::CARGO_MANIFEST;
+use crate::model::project::{CARGO_MANIFEST, package_name};
 use crate::model::report::{SubmissionResult, Unmatched};
 use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::render::audience::Audience;
@@ -120,7 +120,7 @@ impl Workspace {
             .skip(1)
             .take_while(|folder| *folder != self.root && folder.parent() != Some(&self.submissions_folder()));
         folders.find_map(|folder| {
-            let entry = named(&folder.file_name()?.to_string_lossy()).or_else(|| named(&package_name(folder)?));
+            let entry = named(&folder.file_name()?.to_string_lossy()).or_else(|| named(&package_in(folder)?));
             Some((folder, entry?))
         })
     }
@@ -178,7 +178,7 @@ impl Workspace {
     ) -> Result<Pairing<'a>, Unmatched> {
         let mut submission = candidate.read()?;
         let (own, answered) = self.problems_of(&submission.files.main.text, &submission.files.main.path);
-        let named = problem.or(self.crate_around(&candidate.file).map(|(_, entry)| entry));
+        let named = problem.or_else(|| self.crate_around(&candidate.file).map(|(_, entry)| entry));
         let entry = named.map_or(own, Ok).map_err(|reason| candidate.unmatched(reason))?;
         if let Some(project) = entry.project().filter(|project| project.root_of(&candidate.shown).is_some()) {
             let files = Sources::of_crate(&candidate.file, submission.files.main, project);
@@ -201,9 +201,8 @@ impl Workspace {
     }
 }
 
-fn package_name(folder: &Path) -> Option<String> {
-    let manifest = text::read(&folder.join(CARGO_MANIFEST), MIB, Legacy::Refuse).ok()?;
-    Some(manifest.parse::<toml::Table>().ok()?.get("package")?.get("name")?.as_str()?.into())
+fn package_in(folder: &Path) -> Option<String> {
+    package_name(&text::read(&folder.join(CARGO_MANIFEST), MIB, Legacy::Refuse).ok()?)
 }
 
 fn locate(folder: &Path) -> Result<PathBuf, Error> {

@@ -34,9 +34,10 @@ impl Verification {
         };
         let limit = judge.languages().of_source(source).limits(problem.limits).time_ms;
         let is_slow = |usage: &Usage| usage.time_ms * 2.0 > limit as f64;
+        let is_matched = has_only_written_outputs(problem);
         let mut usages = Vec::new();
         for case in &suite.cases {
-            if let Some(usage) = case.reference.filter(|usage| !is_slow(usage) && has_only_written_outputs(problem)) {
+            if let Some(usage) = case.reference.filter(|usage| is_matched && !is_slow(usage)) {
                 usages.push((usage, &case.label.name));
                 continue;
             }

@@ -17,7 +17,7 @@ use crate::language::rust::inspector::Inspector;
 use crate::language::{BuildRequest, CompileError, Error};
 use crate::model::code_rules::Style;
 use crate::model::names;
-use crate::model::project::{Layer, MAX_FILES, MAX_MIB};
+use crate::model::project::{Layer, MAX_FILES, MAX_MIB, is_past_the_limit};
 use crate::parallel;
 
 enum Finished {
@@ -34,11 +34,12 @@ impl Workshop<'_> {
     ) -> Result<Result<(Program, Style), CompileError>, Error> {
         let main = request.source;
         let mut own = self.project.editable_files(main, request.siblings);
-        if own.len() > MAX_FILES || own.values().map(|file| file.text.len()).sum::<usize>() > MAX_MIB << 20 {
+        if is_past_the_limit(&own) {
             let limit = format!("the limit of {MAX_FILES} files or {MAX_MIB} MiB");
             return Ok(Err(library::plain_error(&format!("the editable files are more than {limit}; remove some"))));
         }
-        if !self.project.allows_unsafe {
+        let has_unsafe = !self.project.allows_unsafe && !guard::unsafe_uses(&own).is_empty();
+        if has_unsafe {
             self.leave_out_unsafe_strays(&mut own)?;
         }
         let open = Layout::new(self.project, &own, Stage::Open);
@@ -52,7 +53,7 @@ impl Workshop<'_> {
                 error.marks.iter().take(1).map(|mark| format!("{}:{}: {}", mark.path, mark.line, mark.message));
             compiled.notes.extend(places.map(|place| format!("Part of your code does not compile. {place}")));
         }
-        let breaches = if self.project.allows_unsafe { Vec::new() } else { guard::unsafe_uses(&own) };
+        let breaches = if has_unsafe { guard::unsafe_uses(&own) } else { Vec::new() };
         if !breaches.is_empty() {
             return Ok(Err(compile_error(main, &breaches)));
         }
