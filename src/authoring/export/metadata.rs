@@ -41,6 +41,7 @@ pub fn add(package: &mut Package, problem: &Problem, task: &StreamsTask, scoring
         ],
     );
     let keys = [
+        ("points", scoring.is_pass_fail() && problem.points != 100),
         ("summary", problem.summary.is_some()),
         ("difficulty", problem.difficulty.is_some()),
         ("minutes", problem.minutes.is_some()),

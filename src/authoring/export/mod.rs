@@ -47,7 +47,8 @@ pub fn export(grader: &Grader, entry: &Entry, target: &Path) -> Result<Exported,
     metadata::add(&mut package, &problem, task, &scoring);
     statement::add(&mut package, &problem, &entry.folder);
     validators::add_for_inputs(&mut package, task, &tests, languages);
-    validators::add_checker(&mut package, task, languages).map_err(refusal)?;
+    validators::add_checker(&mut package, task, &tests, languages).map_err(refusal)?;
+    submissions::add_includes(&mut package, &problem).map_err(refusal)?;
     test_data::add(&mut package, &problem, task, &tests, &scoring);
     let submissions = submissions::add(&mut package, grader, &problem, &scoring)?;
     package.write(&problem.files, &path)?;

@@ -39,9 +39,7 @@ impl Scoring {
             fold: if group.all_or_nothing { Fold::Least } else { Fold::Average },
         });
         let worths: Vec<_> = worths.collect();
-        let writes_own_scores =
-            task.protocol.convention == Convention::Icpc && tests.iter().any(|test| test.stdin.max_score.is_some());
-        Ok(Self::Groups(if writes_own_scores { fit_to_checker(worths, tests)? } else { worths }))
+        Ok(Self::Groups(if writes_own_scores(task, tests) { fit_to_checker(worths, tests)? } else { worths }))
     }
 
     pub fn is_pass_fail(&self) -> bool {
@@ -53,7 +51,13 @@ impl Scoring {
 pub fn gives_scores(task: &StreamsTask, tests: &[Test]) -> bool {
     let calls = |function| task.checker.as_ref().is_some_and(|checker| checker.text.contains(function));
     let is_testlib = task.protocol.convention == Convention::Testlib;
-    tests.iter().any(|test| test.stdin.max_score.is_some()) || is_testlib && (calls("quitp") || calls("_pc"))
+    tests.iter().any(|test| test.stdin.max_score.is_some())
+        || is_testlib && ["quitp", "_pc", "\"points "].into_iter().any(calls)
+}
+
+/// Whether no adapter stands between the checker's score and the judge.
+pub fn writes_own_scores<'a>(task: &StreamsTask, tests: impl IntoIterator<Item = &'a Test<'a>>) -> bool {
+    task.protocol.convention == Convention::Icpc && tests.into_iter().any(|test| test.stdin.max_score.is_some())
 }
 
 /// A package takes the number in `score.txt` as it is, so each test must be worth just its `max_score`.

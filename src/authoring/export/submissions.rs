@@ -39,10 +39,6 @@ pub fn add(package: &mut Package, grader: &Grader, problem: &Arc<Problem>, scori
     {
         package.leave_out("`[rust]`: problemtools builds with edition 2021, and without overflow checks");
     }
-    for include in &problem.additions().includes {
-        let folder = include.language.as_deref().map_or("default", language_code);
-        include.files.iter().for_each(|(name, file)| package.add_text(format!("include/{folder}/{name}"), &file.text));
-    }
     let mut taken = HashSet::new();
     for (folder, source) in &filed {
         let is_own = |include: &&Include| include.language.as_deref() == Some(language(source));
@@ -53,6 +49,20 @@ pub fn add(package: &mut Package, grader: &Grader, problem: &Arc<Problem>, scori
         package.add_text(path(folder, source, fixed_name, &mut taken), &source.text);
     }
     Ok(filed.len())
+}
+
+/// The files that solutions are built with.
+pub fn add_includes(package: &mut Package, problem: &Problem) -> Result<(), String> {
+    for include in &problem.additions().includes {
+        let folder = include.language.as_deref().map_or("default", language_code);
+        // A linker finds the driver by itself.
+        let driver = include.main.as_ref().filter(|_| !["c", "cpp"].contains(&folder));
+        if let Some(driver) = driver.filter(|name| !name.to_lowercase().starts_with("main.")) {
+            return Err(format!("judges know an included driver only by the name `main`. Rename {driver}"));
+        }
+        include.files.iter().for_each(|(name, file)| package.add_text(format!("include/{folder}/{name}"), &file.text));
+    }
+    Ok(())
 }
 
 /// The error says why no folder would be true of it.

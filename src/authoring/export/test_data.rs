@@ -6,7 +6,7 @@
 use serde_json::json;
 
 use super::package::{Content, Package, numbered};
-use super::scoring::{Fold, Scoring, Worth, gives_scores, rounded};
+use super::scoring::{Fold, Scoring, Worth, gives_scores, rounded, writes_own_scores};
 use crate::authoring::data;
 use crate::judge::{Fault, Suite};
 use crate::model::stream::{Stdin, Stream};
@@ -111,6 +111,14 @@ impl Layout<'_> {
         }
         match worth {
             Some(Worth { score, fold: Fold::Least }) => self.add_settings(folder, "break", "min", score),
+            // Such a score cannot be scaled to a part's share, so each test is a part.
+            Some(Worth { score, fold: Fold::Average }) if writes_own_scores(self.task, tests.iter().copied()) => {
+                self.add_settings(folder, "continue", "avg always_accept", score);
+                for (index, test) in tests.iter().enumerate() {
+                    self.add_alike(&format!("{folder}/{}", numbered(index, tests.len(), "part")), &[test], worth);
+                }
+                return;
+            }
             Some(Worth { score, .. }) => self.add_settings(folder, "continue", "sum always_accept", score),
             None => {}
         }

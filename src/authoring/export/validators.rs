@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::package::{Content, Package, numbered};
+use super::scoring::gives_scores;
 use super::test_data::Test;
 use crate::language::{Languages, java_classes};
 use crate::model::interface::Source;
 use crate::model::names::file_name;
-use crate::problem::{Convention, StreamsTask, Validator};
+use crate::problem::{Convention, StreamsTask, Validator, names_file};
 
 /// problemtools takes each entry of `output_validator/` for a program of its own.
 const FOLDER: &str = "output_validator/checker";
@@ -38,7 +39,12 @@ pub fn add_for_inputs(package: &mut Package, task: &StreamsTask, tests: &[Test],
     }
 }
 
-pub fn add_checker(package: &mut Package, task: &StreamsTask, languages: &Languages) -> Result<(), String> {
+pub fn add_checker(
+    package: &mut Package,
+    task: &StreamsTask,
+    tests: &[Test],
+    languages: &Languages,
+) -> Result<(), String> {
     let Some(checker) = &task.checker else { return Ok(()) };
     for source in &task.checker_files {
         package.add_text(format!("{FOLDER}/{}", file_name(&source.path)), &source.text);
@@ -49,12 +55,18 @@ pub fn add_checker(package: &mut Package, task: &StreamsTask, languages: &Langua
             return Err(format!("a testlib checker must be in C++. Make {} follow ICPC's convention", checker.path));
         }
         package.add_text(format!("{FOLDER}/{ADAPTED}"), &checker.text);
-        let switch = if task.protocol.is_interactive { "#define ADAPTER_IS_INTERACTIVE\n" } else { "" };
-        let adapter = [switch, include_str!("testlib_adapter.cpp")].concat();
+        let interactive = if task.protocol.is_interactive { "#define ADAPTER_IS_INTERACTIVE\n" } else { "" };
+        // Only a validator that names this file is taken to give scores.
+        let scores = if gives_scores(task, tests) { "#define ADAPTER_SCORE_FILE \"score.txt\"\n" } else { "" };
+        let adapter = [interactive, scores, include_str!("testlib_adapter.cpp")].concat();
         package.add_text(format!("{FOLDER}/testlib_adapter.cpp"), &adapter);
         return Ok(());
     }
-    if checker.text.contains("score_multiplier.txt") {
+    if names_file(&checker.text, "score.txt") && !gives_scores(task, tests) {
+        let cause = "writes score.txt, which counts for nothing here but would in a package";
+        return Err(format!("{} {cause}. Set `max_score`, or make it write no score", checker.path));
+    }
+    if names_file(&checker.text, "score_multiplier.txt") {
         package.leave_out("scores in score_multiplier.txt: problemtools does not read it, and gives the whole test");
     }
     let name = match language {

@@ -100,7 +100,7 @@ fn a_testlib_checker_is_adapted_with_its_points() {
             int got, right;
             if (fscanf(fopen(words[2], "r"), "%d", &got) != 1 || fscanf(fopen(words[3], "r"), "%d", &right) != 1) exit(2);
             if (got == 0 && right == 4) fputs("points 1 a start\n", stderr), exit(7);
-            exit(got == right ? 0 : 1);
+            if (got != right) exit(1);
         }"#;
     let tests = [test("examples", 1, ""), test("tests", 2, "")];
     let workspace = doubling("[compare]\ntestlib = true\nmax_score = 4", &tests, &[&[1, 2]]);
@@ -108,6 +108,41 @@ fn a_testlib_checker_is_adapted_with_its_points() {
     let (other, _, report) = round_trip(&workspace);
     assert_eq!([scores_of_mistakes(&workspace), scores_of_mistakes(&other)], [[12.5], [12.5]]);
     report.inspect(|report| assert_has(report, &["OK: AC (100)", "AC(12.50)"]));
+}
+
+#[test]
+fn a_checkers_own_scores_survive_tests_that_differ_in_flags() {
+    if !has_tools(&["python3", "gcc"]) {
+        return;
+    }
+    let checker = "import sys
+got = sys.stdin.read().strip()
+if got not in ('0', open(sys.argv[2]).read().strip()):
+    sys.exit(43)
+score = 100 if got != '0' else 40
+open(sys.argv[3] + 'score.txt', 'w').write(str(score))
+sys.exit(42)";
+    let tests = [test("examples", 1, ""), test("tests", 2, ""), test("tests", 3, "flags = 'strict'")];
+    let workspace = doubling("[compare]\nmax_score = 100", &tests, &[&[3]]);
+    workspace.write("problems/Twice-2/checker.py", checker);
+    assert_eq!(scores_of_mistakes(&workspace), [80.0]);
+    let (other, _, report) = round_trip(&workspace);
+    assert_eq!(scores_of_mistakes(&other), [80.0]);
+    report.inspect(|report| assert_has(report, &["OK: AC (100)", "OK: AC (80)"]));
+
+    let unscored = doubling("", &tests, &[]);
+    unscored.write("problems/Twice-2/checker.py", checker);
+    assert_has(&unscored.run(&["export", "out"]).exits(2).stderr, &["score.txt", "`max_score`"]);
+}
+
+#[test]
+fn a_driver_that_judges_would_not_start_is_refused() {
+    let include = "[[include]]\nlanguage = 'python'\nfolder = 'given'\nfiles = ['driver.py']\nmain = 'driver.py'";
+    let workspace = doubling(include, &[test("examples", 1, "")], &[]);
+    workspace.write("problems/Twice-2/given/driver.py", "import solution");
+    if has_tools(&["python3"]) {
+        assert_has(&workspace.run(&["export", "out"]).exits(2).stderr, &["Rename driver.py"]);
+    }
 }
 
 #[test]
