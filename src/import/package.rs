@@ -142,9 +142,18 @@ impl Package {
         self.optional_text(path)?.ok_or_else(|| refusal(path, "there is no such file", "Add it"))
     }
 
+    /// For a file that a program reads, where a wrong guess at its encoding would change a grade.
+    pub fn data(&self, path: &str) -> Result<String, Error> {
+        Ok(self.decoded(path, Legacy::Refuse)?.unwrap_or_default())
+    }
+
     pub fn optional_text(&self, path: &str) -> Result<Option<String>, Error> {
+        self.decoded(path, Legacy::Windows1252)
+    }
+
+    fn decoded(&self, path: &str, legacy: Legacy) -> Result<Option<String>, Error> {
         self.require(path)?;
-        let text = self.location(path).map(|location| text::read(location, MAX_TEXT_BYTES, Legacy::Windows1252));
+        let text = self.location(path).map(|location| text::read(location, MAX_TEXT_BYTES, legacy));
         text.transpose().map_err(|cause| refusal(path, cause, "Correct that file"))
     }
 

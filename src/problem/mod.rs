@@ -22,7 +22,7 @@ pub use format::{DIFFICULTIES, SCHEMA_FILE, schema};
 pub use function::{FunctionTask, trait_name};
 pub use generate::{Generate, Generator};
 pub use load::MAX_TESTS;
-pub use streams::{Convention, StreamsTask};
+pub use streams::{Convention, StreamsTask, names_file};
 
 use crate::disk::cache::Key;
 use crate::language::{Additions, Language, Languages};

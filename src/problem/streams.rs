@@ -50,6 +50,11 @@ pub enum Convention {
     Testlib,
 }
 
+/// Whether a string in a checker's code ends with this name. A comment that speaks of the file does not count.
+pub fn names_file(code: &str, name: &str) -> bool {
+    code.match_indices(name).any(|(start, _)| code[start + name.len()..].starts_with(['"', '\'']))
+}
+
 impl Protocol {
     /// Whether the checker decides what the program reads, so that no single output is the answer.
     pub fn is_dialogue(self) -> bool {

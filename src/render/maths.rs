@@ -35,6 +35,13 @@ fn piece(rest: &mut &str, depth: usize) -> String {
         "\\frac" | "\\dfrac" | "\\tfrac" => format!("{}/{}", factor(&argument(rest)), factor(&argument(rest))),
         "\\binom" => format!("C({}, {})", argument(rest), argument(rest)),
         "\\sqrt" if !rest.starts_with('[') => format!("√{}", factor(&argument(rest))),
+        "\\not" => match argument(rest).as_str() {
+            "=" => "≠".into(),
+            "∈" => "∉".into(),
+            // A combining stroke.
+            relation => format!("{relation}\u{338}"),
+        },
+        "\\overline" | "\\bar" => argument(rest).chars().flat_map(|letter| [letter, '\u{305}']).collect(),
         "\\pmod" => format!("(mod {})", argument(rest)),
         "\\begin" | "\\end" => {
             argument(rest);
@@ -151,6 +158,7 @@ mod tests {
             (r"i^\textrm{th} 10^{15} 10^{-6} 2^{n-1} a_{i+1} 90^\circ", "i-th 10^15 10^-6 2^(n-1) a_(i+1) 90°"),
             (r"\frac{n(n+1)}{2} \frac12 \frac{1}{2n} \sqrt{x}", "(n(n+1))/2 1/2 1/(2n) √x"),
             (r"c \in \{\texttt{A}, \texttt{\#}\}, 1{,}000 \pi \hat{x} {", r"c ∈ {A, #}, 1,000 π \hat{x} "),
+            (r"a \not= b \not\in \overline{AB}", "a ≠ b ∉ A\u{305}B\u{305}"),
         ] {
             assert_eq!(plain(maths), text);
         }

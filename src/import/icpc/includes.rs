@@ -42,7 +42,8 @@ pub fn read(
         }
         let mut include = Include { language, folder: folder.into(), files: Vec::new(), main: None, solution: None };
         for path in package.under(folder) {
-            let text = metadata.constants.substitute(&package.text(path)?);
+            let text = if language::is_code(path) { package.text(path) } else { package.data(path) };
+            let text = metadata.constants.substitute(&text?);
             let own = language.filter(|language| Language::of_path(path) == Some(*language));
             let name = &path[folder.len() + 1..];
             let new_name = own.map_or(name.into(), |language| language.file_name(name));

@@ -1,5 +1,7 @@
 //! The languages of a package's programs.
 
+const HEADER_ENDINGS: [&str; 6] = [".h", ".hh", ".hpp", ".hxx", ".inc", ".tcc"];
+
 /// In order of preference for the reference, which should be quick.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Language {
@@ -75,6 +77,10 @@ impl Language {
             _ => name.split_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case("main")),
         }
     }
+}
+
+pub fn is_code(path: &str) -> bool {
+    Language::of_path(path).is_some() || HEADER_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 /// By its first line, or by what only Python 2 can run.

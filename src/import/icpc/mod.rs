@@ -13,6 +13,7 @@ mod metadata;
 mod program;
 mod samples;
 mod scoring;
+mod script;
 mod settings;
 mod solutions;
 mod statement;

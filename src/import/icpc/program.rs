@@ -2,13 +2,13 @@
 
 use super::constants::Constants;
 use super::language::{self, Language};
+use super::script;
 use crate::import::error::{Error, refusal};
 use crate::import::omissions::Omissions;
 use crate::import::package::Package;
 use crate::import::staging::NewFile;
 use crate::model::names::{self, file_name};
 
-const HEADER_ENDINGS: [&str; 6] = [".h", ".hh", ".hpp", ".hxx", ".inc", ".tcc"];
 const RUN_PACKAGE: &str = include_str!("run_package.py");
 
 pub struct Program {
@@ -33,9 +33,20 @@ impl<'a> Reader<'a> {
     /// Its files are to go in `folder`.
     pub fn read(&mut self, origin: &'a str, folder: &str) -> Result<Program, Error> {
         self.package.require(origin)?;
-        let mut files = Vec::new();
+        let (mut files, mut unfit) = (Vec::new(), Vec::new());
         for path in self.package.program_files(origin) {
-            files.extend(self.file(origin, path)?);
+            match self.file(origin, path)? {
+                Some(file) => files.push(file),
+                None => unfit.push(path),
+            }
+        }
+        self.pass_over_scripts(origin, &mut files)?;
+        for path in unfit {
+            let cause = "a validator can have only the UTF-8 text files that lie beside it";
+            if files.iter().any(|file| file.language.is_some() && file.text.contains(file_name(path))) {
+                return Err(refusal(path, cause, "Convert or move it, or make the validator work without it"));
+            }
+            self.left_out.add(path, cause);
         }
         let has = |name| files.iter().any(|file: &File| file.name == name);
         let main = if has("__main__.py") && has("__init__.py") {
@@ -53,42 +64,38 @@ impl<'a> Reader<'a> {
         Ok(Program { main: place(main), others: files.into_iter().map(place).collect() })
     }
 
-    fn file(&mut self, origin: &str, path: &'a str) -> Result<Option<File<'a>>, Error> {
+    /// `None` for data that a problem cannot hold.
+    fn file(&self, origin: &str, path: &'a str) -> Result<Option<File<'a>>, Error> {
         let name = path.strip_prefix(origin).and_then(|rest| rest.strip_prefix('/')).unwrap_or(file_name(path));
         let language = Language::of_path(path);
-        let is_code = language.is_some() || HEADER_ENDINGS.iter().any(|ending| path.ends_with(ending));
+        let is_code = language::is_code(path);
         if name.contains('/') && is_code {
             let cause = "validators with sources in subfolders are not supported";
             return Err(refusal(path, cause, "Put them side by side"));
         }
-        let text = match self.package.text(path) {
+        let text = match if is_code { self.package.text(path) } else { self.package.data(path) } {
             Ok(text) if !name.contains('/') => self.constants.substitute(&text),
             Err(error) if is_code => return Err(error),
-            _ => {
-                self.left_out.add(path, "a validator has only the text files that lie beside it");
-                return Ok(None);
-            }
+            _ => return Ok(None),
         };
         if language::is_python_2(path, &text) {
             return Err(refusal(path, "validators in Python 2 are not supported", "Port it to Python 3"));
-        } else if ["build", "run"].contains(&name) {
-            check_script(path, &text)?;
-            self.left_out.add(path, "scripts are not run; the validator is built from its sources");
-            return Ok(None);
         }
         Ok(Some(File { name, text, language }))
     }
-}
 
-/// A script can be passed over only if it does no more than build the program, or start it.
-fn check_script(path: &str, script: &str) -> Result<(), Error> {
-    let defines_macro = script.split_whitespace().any(|word| word.starts_with("-D") && !word.starts_with("-D_"));
-    let keeps_arguments = file_name(path) == "build" || script.contains("$@");
-    if defines_macro || !keeps_arguments {
-        let cause = "scripts are not run, and this one changes how the validator is built or called";
-        return Err(refusal(path, cause, "Make the sources work without it, and remove it"));
+    fn pass_over_scripts(&mut self, origin: &str, files: &mut Vec<File>) -> Result<(), Error> {
+        let scripts: Vec<_> = files.extract_if(.., |file| ["build", "run"].contains(&file.name)).collect();
+        let program: Vec<_> = files.iter().map(|file| file.name).chain([file_name(origin)]).collect();
+        for File { name, text, .. } in scripts {
+            let path = if self.package.has(origin) { origin.into() } else { format!("{origin}/{name}") };
+            script::check(&path, &text, &program)?;
+            self.left_out.add(path, "scripts are not run; the validator is built from its sources");
+            let sources = files.iter_mut().filter(|file| matches!(file.language, Some(Language::C | Language::Cpp)));
+            sources.for_each(|source| source.text.insert_str(0, &script::macros(&text)));
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 fn main_among(files: &[File], origin: &str) -> Result<usize, Error> {

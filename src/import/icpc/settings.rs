@@ -1,5 +1,7 @@
 //! The settings of a folder of tests, or of one test. Versions of the format differ in their file and their keys.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -14,7 +16,6 @@ pub const MODERN_FILE: &str = "test_group.yaml";
 pub const ANNOTATIONS: &str = "the hints, descriptions and pictures of single tests";
 
 #[derive(Deserialize, Default)]
-#[serde(deny_unknown_fields)]
 pub struct Settings {
     #[serde(skip)]
     pub path: String,
@@ -46,6 +47,8 @@ pub struct Settings {
     _input_visualizer_args: Option<IgnoredAny>,
     #[serde(rename = "output_visualizer_args")]
     _output_visualizer_args: Option<IgnoredAny>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, IgnoredAny>,
 }
 
 /// How the drafts of 2025-09 wrote its three keys.
@@ -122,6 +125,7 @@ impl Settings {
             let cause = "one of `output_validator_args` is empty or holds a space";
             return Err(refusal(path, cause, "Make each argument one word"));
         }
+        settings.unknown.keys().for_each(|key| left_out.add(path, format!("the unknown key `{key:.60}`")));
         if settings.hint.is_some() || settings.description.is_some() {
             left_out.add("data/", ANNOTATIONS);
         }

@@ -1,6 +1,6 @@
 //! Reads `data/`: the tests, and the folders that hold them.
 
-use super::metadata::Metadata;
+use super::metadata::{Metadata, Version};
 use super::samples::{self, ShownSample};
 use super::settings::{ANNOTATIONS, Arguments, LEGACY_FILE, MODERN_FILE, Settings};
 use crate::import::error::{Error, refusal, unsupported};
@@ -185,6 +185,9 @@ impl Reader<'_> {
             "ans" if !self.package.has(&format!("{test}.in")) && !self.package.has(&format!("{test}.in.statement")) => {
                 return Err(refusal(path, "it has no .in file", "Add the input, or remove the answer"));
             }
+            "yaml" if self.metadata.version == Version::Legacy => {
+                self.left_out.add("data/", "the settings of single tests, which a legacy package cannot have");
+            }
             "ans" | "yaml" => {}
             _ if is_sample && DISPLAY_ENDINGS.contains(&ending) => {}
             _ if ANNOTATION_ENDINGS.contains(&ending) => self.left_out.add("data/", ANNOTATIONS),
@@ -199,8 +202,9 @@ impl Reader<'_> {
             return Err(refusal(format!("{path}.in"), "it has no .ans file", "Add the answer, or remove the input"));
         }
         let settings_path = format!("{path}.yaml");
-        let has_settings =
-            self.package.has(&settings_path) && ![LEGACY_FILE, MODERN_FILE].contains(&file_name(&settings_path));
+        let has_settings = self.metadata.version == Version::Modern
+            && self.package.has(&settings_path)
+            && ![LEGACY_FILE, MODERN_FILE].contains(&file_name(&settings_path));
         let own = has_settings.then(|| Settings::read(&settings_path, self.package, self.metadata, self.left_out));
         let own = own.transpose()?;
         if own.as_ref().is_some_and(|own| own.has_modern_scoring() || own.has_legacy_scoring()) {

@@ -3,6 +3,7 @@
 use super::statement::Statement;
 use crate::import::omissions::Omissions;
 use crate::import::package::{Package, is_within};
+use crate::model::names::file_name;
 
 /// Whoever reads these lists what stays behind of them.
 #[rustfmt::skip]
@@ -23,6 +24,14 @@ pub fn note(package: &Package, statement: &Statement, left_out: &mut Omissions) 
             _ => "it plays no part in judging",
         };
         left_out.add_unless_covered(&package.shown(path), reason);
+    }
+    // A statement names what it takes in with `\input`.
+    let written: String = statement.origins().filter_map(|origin| package.text(origin).ok()).collect();
+    let is_taken_in = |path: &str| path.ends_with(".tex") && written.contains(file_name(path).trim_end_matches(".tex"));
+    for path in ["statement", "problem_statement"].into_iter().flat_map(|folder| package.under(folder)) {
+        if !is_read(&path) && !is_taken_in(path) {
+            left_out.add_unless_covered(path, "the statement does not use it");
+        }
     }
 }
 

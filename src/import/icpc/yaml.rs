@@ -13,6 +13,7 @@ pub fn parse<T: DeserializeOwned + Default>(path: &str, text: &str) -> Result<T,
     let mut options = serde_saphyr::Options::default();
     // `no` is Norwegian and `n` is a constant.
     options.strict_booleans = true;
+    options.duplicate_keys = serde_saphyr::DuplicateKeyPolicy::LastWins;
     options.with_snippet = false;
     let parsed = serde_saphyr::from_str_with_options::<Option<T>>(text, options);
     parsed.map(Option::unwrap_or_default).map_err(|cause| refusal(path, cause, "Correct that file"))

@@ -74,3 +74,30 @@ fn verify_runs_the_input_validators_with_their_arguments() {
     let faults = strict.imported().0.run(&["verify"]).exits(1).stdout;
     assert_has(&faults, &["start.rs refuses the input of `secret/b/2`. Correct", "a bad start"]);
 }
+
+#[test]
+fn a_build_scripts_macros_reach_the_validator() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let package = Package::tiny()
+        .with("problem.yaml", "validation: custom")
+        .with("output_validators/README.md", "Notes.")
+        .with("output_validators/v/build", "gcc -DDOMJUDGE -DRIGHT=42 v.c -o run")
+        .with("output_validators/v/v.c", "int main(void) { return DOMJUDGE * RIGHT; }");
+    let (workspace, left_out) = package.imported();
+    assert_has(&left_out, &["README.md", "v/build"]);
+    assert_eq!(judge(&workspace, &failing(&["secret"])).verdict, Verdict::Accepted);
+    package
+        .with("output_validators/v/run", "exec ./v \"$@\" strict")
+        .is_refused(&["v/run", "how the validator is called"]);
+}
+
+#[test]
+fn data_that_a_validator_needs_is_never_changed_or_dropped() {
+    let package = Package::tiny().modern("").with("output_validator/v/v.py", "open('key.dat')");
+    package.clone().with("output_validator/v/keys/key.dat", "1").is_refused(&["keys/key.dat", "beside it"]);
+    let workspace = package.written();
+    workspace.write("tiny/output_validator/v/key.dat", b"\xe9");
+    super::assert_refused(&workspace, "tiny", &["key.dat", "UTF-8"]);
+}

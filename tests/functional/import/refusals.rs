@@ -37,7 +37,7 @@ fn a_validator_that_cannot_be_used_as_meant_is_refused() {
         .with("output_validators/b.py", "")
         .is_refused(&["several main programs"]);
     custom().with("output_validators/a/a.c", "").with("output_validators/b/b.c", "").is_refused(&["several output"]);
-    for (script, text) in [("build", "cc -DSTRICT a.cc"), ("run", "./a $2 $1")] {
+    for (script, text) in [("build", "sed -i s/1/2/ a.cc"), ("run", "./a $2 $1")] {
         let package = custom().with("output_validators/a/a.cc", "");
         package.with(&format!("output_validators/a/{script}"), text).is_refused(&[script, "scripts are not run"]);
     }

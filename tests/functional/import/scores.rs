@@ -101,6 +101,34 @@ fn a_legacy_validator_gives_the_scores() {
 }
 
 #[test]
+fn a_validator_that_only_speaks_of_scores_gives_none() {
+    let validator = r#"// It writes no score.txt.
+        fn main() { std::process::exit(if std::io::read_to_string(std::io::stdin()).unwrap() == "ok\n" { 42 } else { 43 }) }"#;
+    let package = subtasks("", "grader_flags: always_accept");
+    for (settings, code) in [
+        ("validation: custom", validator.replace("score.txt", "\"score.txt\"")),
+        ("problem_format_version: 2023-07-draft", validator.into()),
+    ] {
+        let package = package.clone().with("problem.yaml", &format!("type: scoring\n{settings}"));
+        assert_scores(&package.with("output_validators/v.rs", &code), 100, &[("secret/b/1", 20.0)]);
+    }
+}
+
+#[test]
+fn a_drafts_validator_scores_out_of_the_accept_score() {
+    let package = legacy(&[(".", "grader_flags: ignore_sample"), ("secret", "{accept_score: 10, range: 0 1000}")])
+        .with("problem.yaml", "{problem_format_version: 2023-07-draft, type: scoring}")
+        .with("output_validator/score.rs", SCORING_VALIDATOR);
+    assert_scores(&package, 50, &[("secret/a/1", 44.0)]);
+}
+
+#[test]
+fn a_rejected_folder_keeps_its_score_where_the_top_accepts_everything() {
+    let package = subtasks("{on_reject: continue, grader_flags: always_accept}", "grader_flags: sum");
+    assert_scores(&package, 100, &[("secret/a/2", 80.0)]);
+}
+
+#[test]
 fn a_modern_validator_gives_the_scores() {
     let package = modern(&[
         ("secret/a", "{max_score: 20, score_aggregation: sum}"),
@@ -167,7 +195,6 @@ fn legacy_scoring_that_groups_cannot_express_is_refused() {
         (("secret/a", "on_reject: break"), "order-dependent scoring"),
         (("secret/a", "grader_flags: max always_accept"), "nested scoring"),
         (("secret", "grader_flags: min always_accept"), "nested scoring"),
-        (("secret/a", "grader_flags: sum"), "a rejected group that keeps a partial score"),
         (("secret/a", "reject_score: 1"), "`reject_score`"),
         (("secret/a", "accept_score: -1"), "`accept_score`"),
         (("secret/a", "grading: custom"), "custom graders"),
@@ -176,6 +203,9 @@ fn legacy_scoring_that_groups_cannot_express_is_refused() {
         let inner = ("secret/b", "grader_flags: always_accept");
         legacy(&[lenient, inner, settings]).is_refused(&[&format!("data/{}/testdata.yaml", settings.0), cause]);
     }
+    let rejectable =
+        [(".", "{on_reject: continue, grader_flags: ignore_sample}"), ("secret/b", "grader_flags: always_accept")];
+    legacy(&rejectable).is_refused(&["a rejected group that keeps a partial score"]);
     legacy(&[lenient, ("secret/c", "accept_score: 0.5")]).is_refused(&["the full score is 5.5"]);
     legacy(&[lenient]).with("problem.yaml", "").is_refused(&["forgive failed tests"]);
 }

@@ -103,3 +103,18 @@ accepted/b.txt: {language: python3, model_solution: true}";
     let written = manifest(&package.imported().0, "tiny");
     expected.iter().for_each(|(key, value)| assert_eq!(&written[key], value));
 }
+
+#[test]
+fn what_problemtools_passes_over_is_listed() {
+    let package = Package::tiny()
+        .with("problem.yaml", "name: First\nname: Last")
+        .with("problem_statement/problem.tex", "Say \\input{word}.")
+        .with("problem_statement/word.tex", "ok")
+        .with("problem_statement/solution.en.tex", "Print it.")
+        .with("data/secret/testdata.yaml", "colour: red")
+        .with("data/secret/1.yaml", "args: [unread]");
+    let (workspace, left_out) = package.imported();
+    assert_has(&left_out, &["solution.en.tex", "`colour`", "the settings of single tests"]);
+    assert!(!left_out.contains("word.tex"), "{left_out}");
+    assert_eq!(manifest(&workspace, "tiny")["title"].as_str(), Some("Last"));
+}

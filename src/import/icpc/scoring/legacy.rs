@@ -22,7 +22,7 @@ struct Summary {
     /// The score when every test passes.
     full: f64,
     accepted: Accepted,
-    /// These give 0 whenever the folder is rejected.
+    /// These give 0 whenever the folder is rejected, unless the top folder forgives that.
     groups: Result<Vec<Group>, Error>,
     is_test: bool,
 }
@@ -65,6 +65,7 @@ pub fn max_scores(folder: &Folder, inherited: Rules) -> Result<BTreeMap<usize, f
 pub fn groups(root: &Folder, inherited: Rules, left_out: &mut Omissions) -> Result<Vec<Group>, Error> {
     let mut rules = inherited.within(root)?;
     let grader = rules.grader;
+    rules.forgives_all = grader.always_accepts;
     let can_reject = !grader.always_accepts && (grader.ignores_sample || !grader.accepts_if_any);
     let mut parts = Vec::new();
     for folder in root.folders() {
@@ -137,8 +138,8 @@ fn combine(folder: &Folder, rules: Rules, parts: Vec<Summary>) -> Summary {
             let cause = "nested scoring by `max`, or by `min` over partial scores, is not supported";
             Err(refusal(settings_path(folder), cause, "Use `sum` in `grader_flags`"))
         }
-        _ if parts.len() > 1 && accepted != Accepted::Always && !rules.grader.accepts_if_any => {
-            let cause = "a rejected group that keeps a partial score is not supported, since judges differ on it";
+        _ if parts.len() > 1 && accepted != Accepted::Always && !rules.grader.accepts_if_any && !rules.forgives_all => {
+            let cause = "a rejected group that keeps a partial score is not supported, unless data/ accepts everything";
             Err(refusal(settings_path(folder), cause, "Put `min` or `always_accept` in `grader_flags`"))
         }
         _ => add_up(folder, rules, parts),

@@ -55,7 +55,7 @@ pub fn read(
     left_out: &mut Omissions,
 ) -> Result<Scoring, Error> {
     let root = &data.root;
-    let rules = Rules::new(&metadata.grading);
+    let rules = Rules::new(metadata);
     let (groups, mut max_scores) = match (version_of(root, metadata.version)?, metadata.kind.is_scoring) {
         (Version::Legacy, true) if validator_scores => {
             if legacy::forfeits_scores(root, rules)? {

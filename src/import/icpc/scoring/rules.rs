@@ -1,7 +1,7 @@
 //! The legacy format's settings for scoring, as a folder inherits them.
 
 use crate::import::error::{Error, refusal};
-use crate::import::icpc::metadata::Grading;
+use crate::import::icpc::metadata::{Grading, Metadata};
 use crate::import::icpc::settings::{LEGACY_FILE, Settings};
 use crate::import::icpc::test_data::Folder;
 use crate::import::icpc::yaml::Node;
@@ -12,8 +12,12 @@ pub struct Rules<'a> {
     pub grader: Grader,
     /// Then every test that is accepted keeps its score, since groups cannot ask for less than full points.
     pub validator_scores: bool,
+    /// The top folder accepts everything, so a rejected folder's partial score always counts.
+    pub forgives_all: bool,
+    /// The validator may write no score for a test, which then earns the `accept_score`.
+    is_score_optional: bool,
     accept_score: Option<f64>,
-    /// The top of `range`, unless a nearer folder gives an `accept_score`.
+    /// The top of `range`, unless an `accept_score` takes its place.
     most: Option<f64>,
     /// From `problem.yaml`. It overrules every folder.
     grading: &'a Grading,
@@ -41,9 +45,17 @@ pub fn settings_path(folder: &Folder) -> String {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(grading: &'a Grading) -> Self {
-        let grader = Grader::default();
-        Self { stops_at_rejection: true, grader, validator_scores: false, accept_score: None, most: None, grading }
+    pub fn new(metadata: &'a Metadata) -> Self {
+        Self {
+            stops_at_rejection: true,
+            grader: Grader::default(),
+            validator_scores: false,
+            forgives_all: false,
+            is_score_optional: !metadata.kind.validator_scores,
+            accept_score: None,
+            most: None,
+            grading: &metadata.grading,
+        }
     }
 
     pub fn with_validator_scores(self) -> Self {
@@ -72,11 +84,14 @@ impl<'a> Rules<'a> {
             return Err(wrong("a `reject_score` other than 0 is not supported".into(), "Remove it"));
         }
         let is_score = |score: &f64| score.is_finite() && *score >= 0.0;
-        if let Some(written) = grading.accept_score.as_ref().or(settings.accept_score.as_ref()) {
+        let accept_score = grading.accept_score.as_ref().or(settings.accept_score.as_ref());
+        if let Some(written) = accept_score {
             let fault = || wrong("`accept_score` is not a score".into(), "Give a number from 0 up");
             (self.accept_score, self.most) = (Some(number(written).filter(is_score).ok_or_else(fault)?), None);
         }
-        if let Some(range) = grading.range.as_ref().or(settings.range.as_ref()) {
+        if let Some(range) = grading.range.as_ref().or(settings.range.as_ref())
+            && !(self.is_score_optional && accept_score.is_some())
+        {
             self.most = range.words().last().and_then(|top| top.parse().ok()).filter(is_score);
         }
         if let Some(flags) = &settings.grader_flags {
