@@ -15,6 +15,13 @@ pub struct Arguments {
 }
 
 pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
+    if let Some(root) = workspace::around_work(&arguments.folder) {
+        anyhow::bail!(
+            "this folder lies among the problems or submissions of a workspace. To update that one, run `{} init {}`",
+            context.program(),
+            context.path_word(&root)
+        );
+    }
     let written = workspace::init(&arguments.folder)?;
     context.output(&written, |style| {
         let folder = style::line(&arguments.folder.to_string_lossy());

@@ -63,7 +63,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
         let mut text = format!("Published {count} to {folder}: ");
         text += match tests {
             Tests::Examples => "statements, examples and hints, with no reference, hidden test, seed, mistake or editorial.",
-            Tests::Practice => "statements, examples, hints and practice tests, with no reference, hidden test, seed, mistake's code or editorial.",
+            Tests::Practice => "statements, examples, hints and any practice tests, with no reference, hidden test, seed, mistake's code or editorial.",
         };
         if !drafts.is_empty() {
             text += &format!(" Left out as drafts: {}.", drafts.join(", "));

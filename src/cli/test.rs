@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::select::Selection;
 use super::{Context, Exit, watch};
+use crate::class::student::Work;
 use crate::grading::{Event, Grader, Options, Search, finds_only_crashes, no_counterexamples};
 use crate::model::judgement::Advice;
 use crate::model::names;
@@ -252,6 +253,9 @@ impl Tester<'_> {
         let result = audience.view(&judgement);
         if let (Some(job), None) = (&job, &judgement.obstacle) {
             self.advise(&job.problem, file, &result)?;
+            if result.score > Some(0.0) && Work::of(pairing, workspace.languages()) == Work::Starter {
+                console.warn("this is the starter, unchanged, so `grade` gives it no points");
+            }
             if arguments.stress && result.counterexample.is_none() && !cancel.is_cancelled() {
                 self.report_stress(&job.problem, &judgement.advice, &result.path, output)?;
             }

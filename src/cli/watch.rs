@@ -154,7 +154,11 @@ fn test_file(watched: &Watched, file: &Path, cancel: &Cancel) -> anyhow::Result<
     }
     // Read afresh, because the problem may have been edited too.
     let tested = context.workspace().map_err(anyhow::Error::from).and_then(|workspace| {
-        (watched.test)(&workspace, Selection::of_file(context, &workspace, file, watched.problem)?, cancel)
+        (watched.test)(
+            &workspace,
+            Selection::of_file(context, &workspace, file, watched.targets, watched.problem)?,
+            cancel,
+        )
     });
     // On a short screen the verdict has scrolled away by now.
     let style = console.style();
@@ -173,7 +177,7 @@ fn test_file(watched: &Watched, file: &Path, cancel: &Cancel) -> anyhow::Result<
 
 fn show_hint(watched: &Watched, file: &Path) -> anyhow::Result<()> {
     let (context, workspace) = (watched.context, watched.context.workspace()?);
-    for (_, pairing) in Selection::of_file(context, &workspace, file, watched.problem)?.pairings {
+    for (_, pairing) in Selection::of_file(context, &workspace, file, watched.targets, watched.problem)?.pairings {
         let problem = pairing.entry.problem()?;
         let mut help = progress::open_hint(workspace.root(), &context.student(&workspace)?, &problem, None)?;
         // Someone who solves a problem again asks for a nudge, not for the whole answer.

@@ -43,6 +43,11 @@ impl Project {
         self.expected_files.first().map_or("src/lib.rs", String::as_str)
     }
 
+    /// A workspace of several crates has none.
+    pub fn package(&self) -> Option<String> {
+        package_name(&self.open.get(CARGO_MANIFEST)?.text)
+    }
+
     pub fn is_test_file(&self, name: &str) -> bool {
         let module = Path::new(name.strip_suffix(".rs").unwrap_or(name));
         name.starts_with("tests/") || self.test_modules.iter().any(|tests| module.starts_with(tests))

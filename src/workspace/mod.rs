@@ -16,7 +16,7 @@ use crate::grading::{Fault, Grader, NoSandbox, Options, Search, Setup, WhoseCode
 use crate::language::Languages;
 use crate::model::limits::MIB;
 use crate::model::names;
-use crate::model::project::{CARGO_MANIFEST, package_name};
+use crate::model::project::{CARGO_MANIFEST, Project, package_name};
 use crate::model::report::{SubmissionResult, Unmatched};
 use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::render::audience::Audience;
@@ -120,7 +120,10 @@ impl Workspace {
             .skip(1)
             .take_while(|folder| *folder != self.root && folder.parent() != Some(&self.submissions_folder()));
         folders.find_map(|folder| {
-            let entry = named(&folder.file_name()?.to_string_lossy()).or_else(|| named(&package_in(folder)?));
+            let entry = named(&folder.file_name()?.to_string_lossy()).or_else(|| {
+                let package = package_in(folder)?;
+                named(&package).or_else(|| crates().find(|entry| has_package(entry, &package)))
+            });
             Some((folder, entry?))
         })
     }
@@ -201,6 +204,10 @@ impl Workspace {
     }
 }
 
+fn has_package(entry: &Entry, name: &str) -> bool {
+    entry.project().and_then(Project::package).is_some_and(|own| names::fold(&own) == names::fold(name))
+}
+
 fn package_in(folder: &Path) -> Option<String> {
     package_name(&text::read(&folder.join(CARGO_MANIFEST), MIB, Legacy::Refuse).ok()?)
 }
@@ -219,6 +226,13 @@ fn locate(folder: &Path) -> Result<PathBuf, Error> {
         .ok_or_else(|| Error::NotFound(start.clone()))
 }
 
+/// The workspace among whose problems or submissions `folder` lies, or would.
+pub(crate) fn around_work(folder: &Path) -> Option<PathBuf> {
+    let nearest = std::path::absolute(folder).ok()?.ancestors().find_map(|folder| folder.canonicalize().ok())?;
+    let holds = |root: &&Path| ["problems", "submissions"].iter().any(|part| nearest.starts_with(root.join(part)));
+    nearest.ancestors().filter(holds).find(|root| has_a_problem(root)).map(Path::to_owned)
+}
+
 /// The languages of the workspace that holds `folder`, or the built-in ones if there is none.
 pub(crate) fn languages_at(folder: &Path) -> Result<Languages, Error> {
     Languages::load(locate(folder).ok().as_deref()).map_err(Error::Languages)
@@ -228,9 +242,11 @@ pub(crate) fn languages_at(folder: &Path) -> Result<Languages, Error> {
 fn is_workspace(folder: &Path, start: &Path) -> bool {
     let problems = folder.join("problems");
     let is_near = folder == start || start.starts_with(&problems) || start.starts_with(folder.join("submissions"));
-    problems
-        .read_dir()
-        .is_ok_and(|entries| is_near || entries.flatten().any(|entry| entry.path().join(MANIFEST).exists()))
+    is_near && problems.read_dir().is_ok() || has_a_problem(folder)
+}
+
+fn has_a_problem(root: &Path) -> bool {
+    root.join("problems").read_dir().into_iter().flatten().flatten().any(|entry| entry.path().join(MANIFEST).exists())
 }
 
 fn resolve(path: &Path) -> Result<PathBuf, Error> {

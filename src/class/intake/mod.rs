@@ -8,15 +8,13 @@ mod files;
 mod layout;
 mod origin;
 mod placing;
+pub mod projects;
 mod tree;
-#[cfg(feature = "web")]
-pub mod uploads;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use claims::Scope;
-#[cfg(feature = "web")]
 pub use crates::no_editable_file;
 pub use layout::Layout;
 

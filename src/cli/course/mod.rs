@@ -153,8 +153,12 @@ fn export(context: &Context, arguments: &ExportArguments) -> anyhow::Result<Exit
     let gradebook = arguments.gradebook.as_deref();
     let gradebook =
         gradebook.map(|path| Gradebook::read(path, arguments.column.as_deref(), &work.rules)).transpose()?;
-    let destination =
-        Destination { out: Some(&arguments.out), gradebook: gradebook.as_ref(), inputs: course.files.iter().collect() };
+    let destination = Destination {
+        out: Some(&arguments.out),
+        gradebook: gradebook.as_ref(),
+        inputs: course.files.iter().collect(),
+        problem: None,
+    };
     destination.check(&course.files.iter().chain(&arguments.gradebook).collect::<Vec<_>>())?;
     ensure!(
         arguments.out.canonicalize().ok().as_deref() != Some(course.workspace.root()),

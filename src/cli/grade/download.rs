@@ -16,7 +16,7 @@ pub struct Download {
     pub paths: Vec<PathBuf>,
     /// Take every file as an answer to this problem
     #[arg(long)]
-    problem: Option<String>,
+    pub problem: Option<String>,
 }
 
 impl Download {

@@ -98,7 +98,8 @@ pub fn run(context: &Context, arguments: &Arguments) -> anyhow::Result<Exit> {
     };
 
     let inputs = arguments.download.paths.iter().chain(&arguments.assignment).collect();
-    let destination = Destination { out: arguments.out.as_deref(), gradebook: gradebook.as_ref(), inputs };
+    let problem = arguments.download.problem.as_deref();
+    let destination = Destination { out: arguments.out.as_deref(), gradebook: gradebook.as_ref(), inputs, problem };
     let lists: Vec<_> = [&roster_file, &arguments.gradebook, &assignment.marks_file].into_iter().flatten().collect();
     destination.check(&lists)?;
     let mut intake = read(context, arguments, &workspace, &assignment, &listed)?;

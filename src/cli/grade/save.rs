@@ -24,6 +24,8 @@ pub struct Destination<'a> {
     pub gradebook: Option<&'a Gradebook>,
     /// What says that a run without `out` is a repeat of another.
     pub inputs: Vec<&'a PathBuf>,
+    /// A run for one problem is no repeat of a run for all.
+    pub problem: Option<&'a str>,
 }
 
 pub enum Saved {
@@ -112,7 +114,8 @@ impl Destination<'_> {
 
     fn key(&self, workspace: &Workspace) -> Key {
         let paths = self.inputs.iter().filter_map(|path| path.canonicalize().ok()).chain([workspace.root().into()]);
-        paths.fold(Key::new("last scores"), |key, path| key.with(path.as_os_str().as_encoded_bytes()))
+        let key = self.problem.into_iter().fold(Key::new("last scores"), Key::with);
+        paths.fold(key, |key, path| key.with(path.as_os_str().as_encoded_bytes()))
     }
 }
 

@@ -3,7 +3,7 @@
 use axum::Json;
 
 use super::visit::{Shown, Visit};
-use crate::class::intake::uploads::{self, Projects};
+use crate::class::intake::projects::{Answer, Projects};
 use crate::class::intake::{Scope, no_editable_file};
 use crate::course::protocol::{Folder, Parcel, Sorted};
 use crate::course::site::unusable;
@@ -20,8 +20,10 @@ impl Visit {
         problem: Option<&'a Entry>,
     ) -> Result<Projects<'a>, Failure> {
         let set = Some(self.problems()?.iter().map(|shown| shown.entry).collect());
-        let found = uploads::projects(files, &Scope { workspace: &self.course.workspace, problem, set });
-        found.map_err(|cause| unusable(format!("this cannot be used: {cause}")))
+        let found = Projects::in_uploads(files, &Scope { workspace: &self.course.workspace, problem, set });
+        let mut found = found.map_err(|cause| unusable(format!("this cannot be used: {cause}")))?;
+        found.refused.append(&mut found.unreadable);
+        Ok(found)
     }
 
     /// The one project in an upload: a zip of it, or its editable files.
@@ -38,11 +40,10 @@ impl Visit {
             return Err(unusable(format!("nothing was submitted. {}", lines.join(". "))));
         }
         if found.len() > 1 {
-            let paths: Vec<_> = found.iter().map(|(_, files)| &files.main.path).collect();
+            let paths: Vec<_> = found.iter().map(|answer| &answer.files.main.path).collect();
             return Err(unusable(format!("this holds several projects ({}). Send one of them", names::quoted(&paths))));
         }
-        let (_, files) = found.pop().ok_or_else(|| unusable(no_editable_file(shown.entry.slug(), project)))?;
-        Ok(files)
+        Ok(found.pop().ok_or_else(|| unusable(no_editable_file(shown.entry.slug(), project)))?.files)
     }
 }
 
@@ -64,8 +65,8 @@ pub async fn sort(visit: Visit, Json(Folder { problem, files }): Json<Folder>) -
         .work(move |visit| {
             let problem = problem.map(|name| visit.problem_named(&name)).transpose()?;
             let files: Vec<_> = files.into_iter().map(|file| (file.path, file.text.into_bytes())).collect();
-            let Projects { found, refused, rest } = visit.projects(&files, problem.map(|shown| shown.entry))?;
-            let parcel = |(entry, files): (&Entry, Sources)| Parcel { problem: Some(entry.slug().into()), files };
+            let Projects { found, refused, rest, .. } = visit.projects(&files, problem.map(|shown| shown.entry))?;
+            let parcel = |Answer { entry, files, .. }| Parcel { problem: Some(entry.slug().into()), files };
             Ok(Json(Sorted { parcels: found.into_iter().map(parcel).collect(), refused, rest }))
         })
         .await

@@ -3,6 +3,7 @@
 mod cheats;
 mod credit;
 mod faults;
+mod folders;
 mod layouts;
 mod shapes;
 

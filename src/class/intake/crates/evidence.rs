@@ -6,7 +6,7 @@ use crate::class::intake::claims::Scope;
 use crate::class::intake::tree::OwnFile;
 use crate::model::interface::Clues;
 use crate::model::names::{fold, quoted};
-use crate::model::project::{CARGO_MANIFEST, Project, package_name};
+use crate::model::project::Project;
 use crate::problem::Entry;
 use crate::submission::match_problem;
 use crate::workspace::Workspace;
@@ -20,7 +20,7 @@ pub struct CargoProblem<'a> {
 impl<'a> CargoProblem<'a> {
     fn of(entry: &'a Entry) -> Option<Self> {
         let project = entry.project()?;
-        Some(Self { entry, package: package_name(&project.open.get(CARGO_MANIFEST)?.text), project })
+        Some(Self { entry, package: project.package(), project })
     }
 
     pub(super) fn has_package(&self, name: &str) -> bool {

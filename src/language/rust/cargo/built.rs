@@ -243,7 +243,7 @@ impl TestProgram {
         let general = self.losses.iter().filter(|loss| loss.tests.is_empty());
         Some(salvage::summary(own.chain(general)))
             .filter(|errors| !errors.is_empty())
-            .unwrap_or_else(|| format!("the module of `{path}` is not part of your crate. Check your `mod` lines"))
+            .unwrap_or_else(|| format!("the file that holds `{path}` is not part of your crate. Keep each module in the file where the starter has it, and check your `mod` lines"))
     }
 
     /// Where a line of one of its files, as built, came from.

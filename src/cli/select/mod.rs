@@ -1,5 +1,8 @@
 //! Which files `test` means by its arguments.
 
+mod crates;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
@@ -49,29 +52,37 @@ impl<'a> Selection<'a> {
                     context.path_word(path)
                 );
             }
-            let whole = workspace.project_around(path);
-            let mut found = workspace.find(whole.as_deref().unwrap_or(path), &context.student(workspace)?.name)?;
-            let paths = found.candidates.iter().map(|candidate| candidate.shown.as_str());
-            if let Some(main) = forced.and_then(|entry| entry.project()?.main_among(paths)).map(str::to_owned) {
-                found.candidates.retain(|candidate| candidate.shown == main);
-            }
+            let (whole, owner) = (workspace.project_around(path), context.student(workspace)?.name);
+            let path = whole.as_deref().unwrap_or(path);
+            let found = workspace.find(path, &owner)?;
             if found.candidates.is_empty() && found.unmatched.is_empty() {
                 bail!("there is no .rs file in {target}");
             }
-            selection.unmatched.extend(found.unmatched);
-            found.candidates.iter().for_each(|candidate| selection.add(workspace, candidate, forced));
+            let mut part = Self { unmatched: found.unmatched, ..Self::default() };
+            found.candidates.iter().for_each(|candidate| part.add(workspace, candidate, forced));
+            part.gather_crates(workspace, path, forced, &owner)?;
+            selection.extend(part);
         }
         selection.forget_helpers();
         Ok(selection)
     }
 
+    /// One of the files that `targets` gave, read afresh.
     pub fn of_file(
         context: &Context,
         workspace: &'a Workspace,
         file: &Path,
+        targets: &[String],
         problem: Option<&str>,
     ) -> anyhow::Result<Self> {
-        Self::new(context, workspace, &[file.to_string_lossy().into_owned()], problem)
+        let alone = Self::new(context, workspace, &[file.to_string_lossy().into_owned()], problem)?;
+        if alone.pairings.iter().any(|(_, pairing)| !pairing.entry.is_cargo) {
+            return Ok(alone);
+        }
+        // Only its folder says which files go with a crate's main one.
+        let mut pairings = Self::new(context, workspace, targets, problem).unwrap_or_default().pairings;
+        pairings.retain(|(main, _)| main == file);
+        Ok(if pairings.is_empty() { alone } else { Self { pairings, ..Self::default() } })
     }
 
     /// The file, or the project, that was saved last.
@@ -89,9 +100,17 @@ impl<'a> Selection<'a> {
         self.unmatched.retain(|file| helpers.iter().all(|helper| helper.path != file.path));
     }
 
+    fn extend(&mut self, mut more: Self) {
+        let is_new = |(file, pairing): &(PathBuf, Pairing)| {
+            self.pairings.iter().all(|(own, known)| own != file || known.entry.slug() != pairing.entry.slug())
+        };
+        more.pairings.retain(is_new);
+        self.pairings.extend(more.pairings);
+        self.unmatched.extend(more.unmatched);
+    }
+
     fn add(&mut self, workspace: &'a Workspace, candidate: &Candidate, forced: Option<&'a Entry>) {
         match workspace.pair(candidate, forced) {
-            Ok(_) if self.pairings.iter().any(|(file, _)| *file == candidate.file) => {}
             Ok(pairing) => self.pairings.push((candidate.file.clone(), pairing)),
             Err(unmatched) => self.unmatched.push(unmatched),
         }
@@ -109,11 +128,14 @@ impl<'a> Selection<'a> {
             (&student.name, student.among(candidates.iter().map(|candidate| candidate.author.as_str())));
         let has_own = !student.is_guess || candidates.iter().any(|candidate| is_own(&candidate.author));
         let is_within = |name: &str| !has_own || is_own(name);
-        let mut own = Self::default();
-        candidates
-            .iter()
-            .filter(|candidate| is_within(&candidate.author))
-            .for_each(|candidate| own.add(workspace, candidate, None));
+        let (mut own, mut authors) = (Self::default(), BTreeSet::new());
+        for candidate in candidates.iter().filter(|candidate| is_within(&candidate.author)) {
+            own.add(workspace, candidate, None);
+            authors.insert(&candidate.author);
+        }
+        for author in authors {
+            own.gather_crates(workspace, &workspace.submissions_folder().join(author), None, author)?;
+        }
         own.forget_helpers();
         if let Some(problem) = problem {
             own.pairings.retain(|(_, pairing)| pairing.entry.slug() == problem.slug());
@@ -121,8 +143,7 @@ impl<'a> Selection<'a> {
         }
         if !(own.pairings.is_empty() && own.unmatched.is_empty()) {
             self.is_samples = !has_own;
-            self.pairings.extend(own.pairings);
-            self.unmatched.extend(own.unmatched);
+            self.extend(own);
             return Ok(());
         }
         match problem.map(Entry::slug) {
