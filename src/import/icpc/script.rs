@@ -2,8 +2,10 @@
 
 use super::language;
 use crate::import::error::{Error, refusal};
+use crate::model::names::file_name;
 
 const ALL_ARGUMENTS: [&str; 3] = ["$@", "${@}", "$*"];
+const EDITORS: [&str; 5] = ["sed", "awk", "ed", "perl", "m4"];
 
 /// `program` has the names of the validator's folder and sources.
 pub fn check(path: &str, script: &str, program: &[&str]) -> Result<(), Error> {
@@ -16,8 +18,14 @@ pub fn check(path: &str, script: &str, program: &[&str]) -> Result<(), Error> {
         [call] => (call.contains("exec ") || Some(call) == lines.last()) && only_starts(call, program),
         _ => false,
     };
-    let cause = "scripts are not run, and this one changes how the validator is called";
-    if is_plain { Ok(()) } else { Err(refusal(path, cause, "Make the sources work without it, and remove it")) }
+    let cause = if lines.iter().any(|line| edits_a_source(line, program)) {
+        "scripts are not run, and this one changes the validator's sources"
+    } else if !is_plain {
+        "scripts are not run, and this one changes how the validator is called"
+    } else {
+        return Ok(());
+    };
+    Err(refusal(path, cause, "Make the sources work without it, and remove it"))
 }
 
 /// What its `-D` flags define, as the first lines of a C or C++ file.
@@ -31,6 +39,18 @@ pub fn macros(script: &str) -> String {
 
 fn code(script: &str) -> impl Iterator<Item = &str> {
     script.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn edits_a_source(line: &str, program: &[&str]) -> bool {
+    let is_source = |word: &str| {
+        let name = file_name(word.trim_matches(['"', '\'', ';']));
+        language::is_code(name) && program.contains(&name)
+    };
+    let (command, written) = line.rsplit_once('>').unwrap_or((line, ""));
+    let words = || command.split_whitespace();
+    written.split_whitespace().next().is_some_and(is_source)
+        || words().any(|word| word == "patch")
+        || words().any(|word| EDITORS.contains(&word)) && words().any(is_source)
 }
 
 fn only_starts(call: &str, program: &[&str]) -> bool {
@@ -57,6 +77,19 @@ mod tests {
             ("tr a-z A-Z | ./v \"$@\"", false),
         ] {
             assert_eq!(check("v/run", script, &["v.py", "Check.java"]).is_ok(), is_plain, "{script}");
+        }
+    }
+
+    #[test]
+    fn a_build_may_not_change_the_sources() {
+        for (script, is_plain) in [
+            ("g++ -O2 v.cc -o run 2> errors", true),
+            ("sed s/NAME/v/ template > run", true),
+            ("sed -i s/1/2/ './v.cc'", false),
+            ("echo 'int strict;' >> v.cc", false),
+            ("patch < strict.diff", false),
+        ] {
+            assert_eq!(check("v/build", script, &["v.cc", "template"]).is_ok(), is_plain, "{script}");
         }
     }
 }
