@@ -6,6 +6,7 @@ use std::path::{Component, Path};
 use glob::{MatchOptions, Pattern};
 
 use super::interface::Source;
+use super::names::file_name;
 
 pub const CARGO_MANIFEST: &str = "Cargo.toml";
 pub const CARGO_LOCK: &str = "Cargo.lock";
@@ -97,12 +98,19 @@ impl Project {
 
     /// The place among the expected files of the one with this file's own name.
     fn namesake(&self, path: &str) -> Option<usize> {
-        self.expected_files.iter().position(|name| Path::new(name).file_name() == Path::new(path).file_name())
+        self.expected_files.iter().position(|name| file_name(name) == file_name(path))
     }
 
     /// The expected file with this file's own name.
     pub fn expected_as(&self, path: &str) -> Option<&str> {
         self.namesake(path).map(|at| self.expected_files[at].as_str())
+    }
+
+    /// A loose file stands for the main one, unless it has the name of another module of the project.
+    pub fn place_of_loose(&self, path: &str) -> &str {
+        let modules = self.open.keys().filter(|name| name.starts_with("src/") && !name.starts_with("src/bin/"));
+        let given = || modules.map(String::as_str).find(|name| file_name(name) == file_name(path));
+        self.expected_as(path).or_else(given).unwrap_or(self.main_file())
     }
 
     /// What a file that lies with `main` is in the crate, if it is editable.

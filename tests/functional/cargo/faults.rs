@@ -37,7 +37,10 @@ fn a_crate_past_the_size_limit_is_refused() {
     for number in 0..=200 {
         workspace.write(&format!("submissions/large/clock/src/part{number}.rs"), "");
     }
-    assert_has(&workspace.run(&["test", "submissions/large/clock"]).exits(2).stderr, &["the limit of 200 files"]);
+    assert_has(
+        &workspace.run(&["test", "submissions/large/clock"]).exits(2).stderr,
+        &["the limit of 200 editable files"],
+    );
 }
 
 #[test]

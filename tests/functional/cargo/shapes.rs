@@ -161,6 +161,9 @@ fn an_assignment_grades_some_modules_of_a_terms_crate() {
     workspace.write("submissions/elsewhere/clock/src/week2.rs", week("1"));
     let refusal = workspace.run(&["test", "submissions/elsewhere/clock"]).exits(2).stderr;
     assert_has(&refusal, &["it has none of the files that clock takes; add src/week1.rs"]);
+    let report = workspace.grade(&[]);
+    assert!(report.results.iter().all(|result| result.author != "elsewhere"));
+    assert!(report.unmatched.iter().any(|file| file.path.contains("elsewhere")));
 }
 
 #[test]

@@ -190,7 +190,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 let (origin, helpers) = (self.files[index].origin, self.tree.helpers_of(index));
                 let offer = |problem: &'s CargoProblem<'a>| {
                     let project = problem.project;
-                    let own = project.expected_as(self.files[index].name()).unwrap_or(project.main_file());
+                    let own = project.place_of_loose(self.files[index].name());
                     let beside = |name: &str| format!("{}{name}", split_folder(own).0);
                     let mut files = self.siblings(problem, index);
                     files.extend(helpers.iter().map(|(at, helper)| (beside(&helper.path), *at)));
