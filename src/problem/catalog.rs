@@ -27,8 +27,8 @@ pub struct Entry {
     problem: OnceLock<Result<Arc<Problem>, ProblemError>>,
 }
 
-/// A problem without what its hidden tests' files hold, which may be gigabytes. It can be shown, but not judged.
-pub struct Outline(Problem);
+/// A problem that may lack what its hidden tests' files hold, which can be gigabytes. It can be shown, but not judged.
+pub struct Outline(Arc<Problem>);
 
 impl std::ops::Deref for Outline {
     type Target = Problem;
@@ -68,9 +68,12 @@ impl Entry {
     }
 
     pub fn outline(&self) -> Result<Outline, ProblemError> {
+        if let Some(Ok(whole)) = self.problem.get() {
+            return Ok(Outline(whole.clone()));
+        }
         let mut files = self.files.clone();
         files.depth = Depth::Outline;
-        Problem::try_from(files).map(Outline)
+        Problem::try_from(files).map(|problem| Outline(problem.into()))
     }
 
     pub fn problem(&self) -> Result<Arc<Problem>, ProblemError> {
