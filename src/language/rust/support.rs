@@ -44,9 +44,10 @@ pub const LAUNCHER_LIBRARY: Support = Support { flags: &["--crate-type=cdylib"],
 pub const WITNESS: Support =
     Support { name: "witness", flags: &["--crate-type=cdylib"], files: &[("witness.rs", sandbox::WITNESS_SOURCE)] };
 
+/// A first run waits for nothing else, so it is built on two cores.
 pub const RUNTIME: Support = Support {
     name: "gauntlet_runtime",
-    flags: &["--crate-type=dylib", "-Copt-level=2"],
+    flags: &["--crate-type=dylib", "-Copt-level=2", "-Ccodegen-units=2", "-Clto=off"],
     files: &[
         ("runtime.rs", include_str!("runtime/mod.rs")),
         ("nodes.rs", include_str!("runtime/nodes.rs")),
