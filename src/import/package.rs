@@ -139,12 +139,11 @@ impl Package {
     }
 
     pub fn text(&self, path: &str) -> Result<String, Error> {
-        self.optional_text(path)?.ok_or_else(|| refusal(path, "there is no such file", "Add it"))
+        self.text_as(path, Legacy::Windows1252)
     }
 
-    /// For a file that a program reads, where a wrong guess at its encoding would change a grade.
-    pub fn data(&self, path: &str) -> Result<String, Error> {
-        Ok(self.decoded(path, Legacy::Refuse)?.unwrap_or_default())
+    pub fn text_as(&self, path: &str, legacy: Legacy) -> Result<String, Error> {
+        self.decoded(path, legacy)?.ok_or_else(|| refusal(path, "there is no such file", "Add it"))
     }
 
     pub fn optional_text(&self, path: &str) -> Result<Option<String>, Error> {

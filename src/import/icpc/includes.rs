@@ -2,6 +2,7 @@
 
 use super::language::{self, Language};
 use super::metadata::Metadata;
+use super::program;
 use super::solutions::Solution;
 use crate::import::error::Error;
 use crate::import::omissions::Omissions;
@@ -42,8 +43,7 @@ pub fn read(
         }
         let mut include = Include { language, folder: folder.into(), files: Vec::new(), main: None, solution: None };
         for path in package.under(folder) {
-            let text = if language::is_code(path) { package.text(path) } else { package.data(path) };
-            let text = metadata.constants.substitute(&text?);
+            let text = metadata.constants.substitute(&program::text_of(package, path)?);
             let own = language.filter(|language| Language::of_path(path) == Some(*language));
             let name = &path[folder.len() + 1..];
             let new_name = own.map_or(name.into(), |language| language.file_name(name));

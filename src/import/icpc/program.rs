@@ -3,6 +3,7 @@
 use super::constants::Constants;
 use super::language::{self, Language};
 use super::script;
+use crate::disk::text::Legacy;
 use crate::import::error::{Error, refusal};
 use crate::import::omissions::Omissions;
 use crate::import::package::Package;
@@ -73,7 +74,7 @@ impl<'a> Reader<'a> {
             let cause = "validators with sources in subfolders are not supported";
             return Err(refusal(path, cause, "Put them side by side"));
         }
-        let text = match if is_code { self.package.text(path) } else { self.package.data(path) } {
+        let text = match text_of(self.package, path) {
             Ok(text) if !name.contains('/') => self.constants.substitute(&text),
             Err(error) if is_code => return Err(error),
             _ => return Ok(None),
@@ -91,11 +92,17 @@ impl<'a> Reader<'a> {
             let path = if self.package.has(origin) { origin.into() } else { format!("{origin}/{name}") };
             script::check(&path, &text, &program)?;
             self.left_out.add(path, "scripts are not run; the validator is built from its sources");
+            let macros = script::macros(&text);
             let sources = files.iter_mut().filter(|file| matches!(file.language, Some(Language::C | Language::Cpp)));
-            sources.for_each(|source| source.text.insert_str(0, &script::macros(&text)));
+            sources.for_each(|source| source.text.insert_str(0, &macros));
         }
         Ok(())
     }
+}
+
+/// A wrong guess at the encoding of a program's data would change a grade, so only its code gets one.
+pub fn text_of(package: &Package, path: &str) -> Result<String, Error> {
+    package.text_as(path, if language::is_code(path) { Legacy::Windows1252 } else { Legacy::Refuse })
 }
 
 fn main_among(files: &[File], origin: &str) -> Result<usize, Error> {
