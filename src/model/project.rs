@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 use glob::{MatchOptions, Pattern};
 
 use super::interface::Source;
-use super::names::file_name;
+use super::names::{file_name, fold};
 
 pub const CARGO_MANIFEST: &str = "Cargo.toml";
 pub const CARGO_LOCK: &str = "Cargo.lock";
@@ -22,6 +22,8 @@ pub type Layer = BTreeMap<String, Source>;
 
 #[derive(Debug)]
 pub struct Project {
+    /// A workspace of several crates has none.
+    pub package: Option<String>,
     /// What students get.
     pub open: Layer,
     /// What is laid over that for grading.
@@ -44,9 +46,8 @@ impl Project {
         self.expected_files.first().map_or("src/lib.rs", String::as_str)
     }
 
-    /// A workspace of several crates has none.
-    pub fn package(&self) -> Option<String> {
-        package_name(&self.open.get(CARGO_MANIFEST)?.text)
+    pub fn has_package(&self, name: &str) -> bool {
+        self.package.as_deref().is_some_and(|own| fold(own) == fold(name))
     }
 
     pub fn is_test_file(&self, name: &str) -> bool {
@@ -168,6 +169,7 @@ mod tests {
     fn project() -> Project {
         let (open, hidden, public_names, skip, features) = Default::default();
         Project {
+            package: None,
             editable: vec![Pattern::new("src/**").unwrap()],
             test_modules: vec!["src/tests".into()],
             expected_files: vec!["src/lib.rs".into(), "src/shapes.rs".into()],

@@ -9,7 +9,7 @@ use crate::language::{public_names, test_modules};
 use crate::model::interface::Source;
 use crate::model::limits::MIB;
 use crate::model::project::{
-    CARGO_LOCK, CARGO_MANIFEST, Layer, MAX_FOLDER_FILES, MAX_FOLDER_MIB, Project, plain_manifest,
+    CARGO_LOCK, CARGO_MANIFEST, Layer, MAX_FOLDER_FILES, MAX_FOLDER_MIB, Project, package_name, plain_manifest,
 };
 
 const PROJECT: &str = "project";
@@ -34,10 +34,11 @@ impl CargoTask {
         let (mut open, hidden) = (layer(PROJECT, reader), layer(HIDDEN, reader));
         let slug = &reader.files.slug;
         let path = reader.files.shown(&format!("{PROJECT}/{CARGO_MANIFEST}"));
-        open.entry(CARGO_MANIFEST.into()).or_insert_with(|| Source::new(path, implied_manifest(slug)));
+        let cargo_toml = open.entry(CARGO_MANIFEST.into()).or_insert_with(|| Source::new(path, implied_manifest(slug)));
         let editable =
             if cargo.editable.is_empty() { &Placed::unplaced(vec!["src/**".into()]) } else { &cargo.editable };
         let mut project = Project {
+            package: package_name(&cargo_toml.text),
             test_modules: open.iter().chain(&hidden).flat_map(|(name, file)| test_modules(name, &file.text)).collect(),
             editable: patterns(editable, reader),
             skip: patterns(&cargo.skip, reader),

@@ -16,7 +16,7 @@ use crate::grading::{Fault, Grader, NoSandbox, Options, Search, Setup, WhoseCode
 use crate::language::Languages;
 use crate::model::limits::MIB;
 use crate::model::names;
-use crate::model::project::{CARGO_MANIFEST, Project, package_name};
+use crate::model::project::{CARGO_MANIFEST, package_name};
 use crate::model::report::{SubmissionResult, Unmatched};
 use crate::problem::{Catalog, Entry, MANIFEST};
 use crate::render::audience::Audience;
@@ -122,7 +122,8 @@ impl Workspace {
         folders.find_map(|folder| {
             let entry = named(&folder.file_name()?.to_string_lossy()).or_else(|| {
                 let package = package_in(folder)?;
-                named(&package).or_else(|| crates().find(|entry| has_package(entry, &package)))
+                named(&package)
+                    .or_else(|| crates().find(|entry| entry.project().is_some_and(|own| own.has_package(&package))))
             });
             Some((folder, entry?))
         })
@@ -202,10 +203,6 @@ impl Workspace {
         let answered = answered_problems(&clues, &identities).into_iter().map(|index| &entries[index]);
         (match_problem(&clues, path, &identities).map(|index| &entries[index]), answered.collect())
     }
-}
-
-fn has_package(entry: &Entry, name: &str) -> bool {
-    entry.project().and_then(Project::package).is_some_and(|own| names::fold(&own) == names::fold(name))
 }
 
 fn package_in(folder: &Path) -> Option<String> {

@@ -14,17 +14,15 @@ use crate::workspace::Workspace;
 pub struct CargoProblem<'a> {
     pub entry: &'a Entry,
     pub project: &'a Project,
-    package: Option<String>,
 }
 
 impl<'a> CargoProblem<'a> {
     fn of(entry: &'a Entry) -> Option<Self> {
-        let project = entry.project()?;
-        Some(Self { entry, package: project.package(), project })
+        Some(Self { entry, project: entry.project()? })
     }
 
     pub(super) fn has_package(&self, name: &str) -> bool {
-        self.package.as_deref().into_iter().chain([self.entry.slug()]).any(|own| fold(own) == fold(name))
+        self.project.has_package(name) || fold(self.entry.slug()) == fold(name)
     }
 }
 
